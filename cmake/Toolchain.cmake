@@ -1,7 +1,9 @@
 find_program(CCACHE ccache)
 if(CCACHE)
   # With a base directory, checkouts in different folders share one cache.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  # The rest lets it cache what uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_INODECACHE=1 ${CCACHE})
 endif()
 
 find_program(MOLD mold)
@@ -24,4 +26,13 @@ endif()
 function(stipple_glob variable)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
   set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# Precompiles the library headers that most files need, and any others that are given. clang-tidy runs without
+# them, so a file must still include what it uses. Leave JSON out: each file would instantiate its templates.
+function(stipple_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <optional> <set> <span>
+    <string> <unordered_map> <variant> <vector> <fmt/core.h> ${ARGN})
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
 endfunction()

@@ -5,6 +5,7 @@ target_link_libraries(stipple_core
   PRIVATE Eigen3::Eigen embree SQLite::SQLite3 TBB::tbb yaml-cpp pugixml::pugixml
           pcl::common pcl::features pcl::filters pcl::io pcl::kdtree pcl::registration pcl::search
           PkgConfig::hwy PkgConfig::png PkgConfig::stb PkgConfig::xxhash PkgConfig::zstd)
+stipple_precompile(stipple_core)
 
 # The class presets, as the rows of a C++ table of names and JSON texts.
 stipple_glob(presets ${PROJECT_SOURCE_DIR}/resources/classes/*.json)

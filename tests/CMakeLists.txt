@@ -11,8 +11,9 @@ add_compile_options($<$<CONFIG:Release>:-O1>)
 
 stipple_glob(sources support/*.cpp)
 add_library(stipple_test_support STATIC ${sources})
-target_link_libraries(stipple_test_support PUBLIC stipple_core GTest::gtest GTest::gmock rapidcheck PRIVATE PkgConfig::hwy)
+target_link_libraries(stipple_test_support PUBLIC stipple_core GTest::gtest GTest::gmock rapidcheck PkgConfig::hwy)
 target_compile_definitions(stipple_test_support PRIVATE STIPPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+stipple_precompile(stipple_test_support <gmock/gmock.h> <gtest/gtest.h>)
 
 # A test program from the sources in FOLDERS.
 function(stipple_add_tests name)
@@ -21,6 +22,8 @@ function(stipple_add_tests name)
   stipple_glob(sources ${arg_FOLDERS})
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE stipple_test_support GTest::gtest_main ${arg_LIBRARIES})
+  target_precompile_headers(${name} REUSE_FROM stipple_test_support)
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name})
 endfunction()
 
@@ -55,6 +58,7 @@ target_link_libraries(fuzzer PRIVATE stipple_fuzz_targets)
 stipple_glob(sources interaction/*.cpp ui/*.cpp)
 add_executable(window_tests ${sources})
 target_link_libraries(window_tests PRIVATE stipple_test_support stipple_ui)
+stipple_precompile(window_tests <gmock/gmock.h> <gtest/gtest.h> <QApplication> <QMainWindow> <QTreeWidget>)
 add_dependencies(window_tests read-mesh)
 
 function(stipple_add_window_tests name scale filter)

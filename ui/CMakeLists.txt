@@ -14,10 +14,8 @@ set_target_properties(stipple_ui PROPERTIES AUTOMOC ON)
 target_compile_definitions(stipple_ui PUBLIC QT_NO_KEYWORDS PRIVATE STIPPLE_VERSION="${PROJECT_VERSION}")
 # The work that counts is in core; this code spends its time in the compiler.
 target_compile_options(stipple_ui PRIVATE $<$<CONFIG:Release>:-O1>)
-target_precompile_headers(stipple_ui PRIVATE
-  <QAction> <QBoxLayout> <QLabel> <QMouseEvent> <QPainter> <QTimer> <QTreeWidget> <filesystem> <fmt/core.h> <mutex>)
-# clang-tidy reads these flags, and cannot use the header that GCC precompiles.
-target_compile_options(stipple_ui PRIVATE -Wno-ignored-gch)
+stipple_precompile(stipple_ui <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QLabel> <QMainWindow>
+  <QMouseEvent> <QPainter> <QPushButton> <QTimer> <QTreeWidget>)
 target_link_libraries(stipple_ui PUBLIC stipple_core Qt6::Widgets PRIVATE stipple_gpu Qt6::OpenGLWidgets)
 
 set_source_files_properties(about.cpp PROPERTIES COMPILE_DEFINITIONS

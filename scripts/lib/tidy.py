@@ -6,6 +6,7 @@ Usage, from the top of the checkout: tidy.py BUILD_FOLDER FILE...
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -28,22 +29,27 @@ def tidy_version() -> bytes:
     return subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout.splitlines()[0]
 
 
-def key_of(command: str) -> str:
+def compiler_and_flags(command: str) -> list[str]:
+    """Without the input, the output and the precompiled header, which would hide a missing include."""
+    return shlex.split(re.sub(r" -fpch-preprocess| -Winvalid-pch| -include \S+| -o \S+ -c .*", "", command))
+
+
+def key_of(file: str, words: list[str]) -> str:
     """A hash of all that decides the result, which is the same in any checkout."""
-    words = shlex.split(command)
-    output = words.index("-o")
-    rule = subprocess.run([*words[:output], *words[output + 2 :], "-M"], capture_output=True, text=True).stdout
-    key = hashlib.sha256(tidy_version() + digest_of(ROOT / ".clang-tidy") + command.replace(str(ROOT), "").encode())
-    for file in shlex.split(rule.replace("\\\n", " "))[1:]:
-        key.update(digest_of(Path(file)))
+    rule = subprocess.run([*words, "-M", file], capture_output=True, text=True).stdout
+    flags = " ".join(words).replace(str(ROOT), "")
+    key = hashlib.sha256(tidy_version() + digest_of(ROOT / ".clang-tidy") + flags.encode())
+    for included in shlex.split(rule.replace("\\\n", " "))[1:]:
+        key.update(digest_of(Path(included)))
     return key.hexdigest()
 
 
-def passes(build: Path, file: str, command: str) -> bool:
-    mark = PASSES / key_of(command)
+def passes(file: str, command: str) -> bool:
+    words = compiler_and_flags(command)
+    mark = PASSES / key_of(file, words)
     if mark.exists():
         return True
-    result = subprocess.run([TIDY, "--quiet", "-p", str(build), file], capture_output=True, text=True)
+    result = subprocess.run([TIDY, "--quiet", file, "--", *words[1:]], capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout, result.stderr, flush=True)
         return False
@@ -58,7 +64,7 @@ def main() -> int:
     commands = {entry["file"]: entry["command"] for entry in entries if Path(entry["file"]).resolve() in wanted}
     PASSES.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda file: passes(build, file, commands[file]), commands))
+        results = list(pool.map(lambda file: passes(file, commands[file]), commands))
     print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
     return 0 if all(results) else 1
 
