@@ -12,7 +12,7 @@ add_compile_options($<$<CONFIG:Release>:-O1>)
 stipple_glob(sources support/*.cpp)
 add_library(stipple_test_support STATIC ${sources})
 target_link_libraries(stipple_test_support PUBLIC stipple_core GTest::gtest GTest::gmock rapidcheck PkgConfig::hwy)
-target_compile_definitions(stipple_test_support PRIVATE STIPPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS STIPPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 stipple_precompile(stipple_test_support <gmock/gmock.h> <gtest/gtest.h>)
 
 # A test program from the sources in FOLDERS.
