@@ -6,7 +6,7 @@
 #include "app/safety_commands.h"
 #include "app/terminal.h"
 #include "core/base/file.h"
-#include "core/project/export.h"
+#include "core/exporting/export_project.h"
 #include "core/project/importer.h"
 #include "core/project/reindex.h"
 #include "core/project/source_link.h"

@@ -2,7 +2,7 @@
 
 // The commands for cameras, voxels and rays. Each throws Error when it fails.
 
-#include "core/cameras/image_maps.h"
+#include "core/raster/image_maps.h"
 #include "core/rays/completion.h"
 #include "core/rays/ray_request.h"
 

@@ -1,7 +1,7 @@
 #version 330 core
 
 // Lights each layer, then blends the nearest faded point once over what lies behind it. The rules are those
-// of core/raster/palette.h.
+// of core/colouring/palette.h.
 
 uniform sampler2D opaqueColour;
 uniform sampler2D opaqueDepth;

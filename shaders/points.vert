@@ -1,7 +1,7 @@
 #version 330 core
 
 // Turns a point's label and state into its colour and size, or into nothing. The rules are those of
-// core/raster/palette.h and core/raster/plan.h, which the CPU back end follows too.
+// core/colouring/palette.h and core/raster/plan.h, which the CPU back end follows too.
 
 layout(location = 0) in int gridX;
 layout(location = 1) in int gridY;

@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
-#include "core/assist/neighbours.h"
 #include "core/assist/samples.h"
+#include "core/spatial/neighbours.h"
 
 namespace stipple {
 

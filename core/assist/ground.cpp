@@ -1,6 +1,6 @@
 #include "core/assist/ground.h"
 
-#include "core/assist/terrain.h"
+#include "core/columns/terrain.h"
 #include "core/project/project.h"
 
 namespace stipple {
@@ -12,7 +12,7 @@ PointQuery queryGround(const Project& project, Play play) {
         const Slots members = inPlay(node);
         Slots ground;
         if (members.empty()) return ground;
-        const Heights heights = project.terrain().heightsOf(node, members);
+        const Heights heights = project.derived<Terrain>().heightsOf(node, members);
         for (std::size_t place = 0; place < members.size(); ++place) {
             if (heights[place].ground) ground.push_back(members[place]);
         }

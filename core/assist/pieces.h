@@ -4,8 +4,8 @@
 #include <map>
 
 #include "core/assist/footprint.h"
-#include "core/assist/neighbours.h"
 #include "core/assist/samples.h"
+#include "core/spatial/neighbours.h"
 
 namespace stipple {
 

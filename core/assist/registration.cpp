@@ -1,6 +1,6 @@
 #include "core/assist/registration.h"
 
-#include "core/assist/grid.h"
+#include "core/spatial/grid.h"
 
 namespace stipple {
 namespace {

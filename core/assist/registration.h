@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "core/assist/neighbours.h"
 #include "core/assist/track.h"
+#include "core/spatial/neighbours.h"
 
 namespace stipple {
 

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <utility>
 
-#include "core/assist/terrain.h"
 #include "core/base/parallel.h"
+#include "core/columns/terrain.h"
 #include "core/project/project.h"
 #include "core/select/point_query.h"
 #include "core/store/store.h"
@@ -24,7 +24,7 @@ Samples gather(const Project& project, const PointQuery& query, const Progress& 
         total += slots.size();
         if (total > mostSamples)
             fail("this would work on more than {} points at once; put fewer in play", mostSamples);
-        const Heights heights = project.terrain().heightsOf(node, slots);
+        const Heights heights = project.derived<Terrain>().heightsOf(node, slots);
         const NodeGeometry& geometry = node.geometry();
         const NodeLabels& labels = node.labels();
         auto run = labels.runs.begin();

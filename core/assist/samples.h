@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
-#include "core/assist/ground_fit.h"
 #include "core/base/progress.h"
 #include "core/select/pick.h"
 #include "core/select/selection.h"
+#include "core/spatial/ground_fit.h"
 
 namespace stipple {
 

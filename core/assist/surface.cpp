@@ -3,9 +3,9 @@
 #include <queue>
 #include <utility>
 
-#include "core/assist/neighbours.h"
-#include "core/assist/plane_fit.h"
 #include "core/base/error.h"
+#include "core/spatial/neighbours.h"
+#include "core/spatial/plane_fit.h"
 
 namespace stipple {
 namespace {

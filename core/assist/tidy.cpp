@@ -1,8 +1,8 @@
 #include "core/assist/tidy.h"
 
 #include "core/assist/ballot.h"
-#include "core/assist/disjoint_sets.h"
 #include "core/project/project.h"
+#include "core/spatial/disjoint_sets.h"
 
 namespace stipple {
 

@@ -1,6 +1,9 @@
 #include "core/cameras/image_file.h"
+#include "core/model/camera.h"
+#include "core/model/colour.h"
 
 #include <stb/stb_image.h>
+#include <memory>
 
 namespace stipple {
 

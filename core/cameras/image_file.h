@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "core/raster/picture.h"
+#include "core/base/error.h"
+#include "core/model/picture.h"
 
 namespace stipple {
 

@@ -42,6 +42,10 @@ struct Camera {
     /// In world units; for an orthographic camera.
     double viewHeight = 1;
     Optics optics;
+    /// The world's up, of unit length.
+    Vec3 vertical{0, 0, 1};
+    /// A unit along `vertical` is drawn this long, for heights in another unit than the plan's.
+    double heightScale = 1;
 
     bool operator==(const Camera&) const = default;
 };

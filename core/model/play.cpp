@@ -62,17 +62,19 @@ std::uint32_t ScanWindow::countWithin(std::uint32_t low, std::uint32_t high) con
 }
 
 std::array<Plane, 4> Section::sides() const {
-    const Vec3 line{to.x - from.x, to.y - from.y, 0};
+    const Vec3 line = (to - from) - vertical * vertical.dot(to - from);
     if (!std::isnormal(line.norm())) fail("a cross-section needs two different ends");
     const Vec3 along = line * (1 / line.norm());
-    const Vec3 across{-along.y, along.x, 0};
+    const Vec3 across = cross(vertical, along);
     return {Plane{along, -along.dot(from)}, Plane{along * -1, along.dot(to)},
             Plane{across, width / 2 - across.dot(from)}, Plane{across * -1, width / 2 + across.dot(from)}};
 }
 
 std::optional<Box> Play::box() const {
     if (!slab) return clip;
-    const Box heights{{-infinity, -infinity, slab->low}, {infinity, infinity, slab->high}};
+    Box heights{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
+    heights.min[slabAxis] = slab->low;
+    heights.max[slabAxis] = slab->high;
     return clip ? clip->intersection(heights) : heights;
 }
 
@@ -84,8 +86,9 @@ std::vector<Filter> Play::activeFilters(std::size_t scans) const {
     if (range) filters.push_back(Filter::Range);
     if (section) filters.push_back(Filter::Section);
     if (states.uses(PointState::Discard)) filters.push_back(Filter::Discard);
-    if (withoutGround) filters.push_back(Filter::Ground);
+    if (withoutGround || onlyGround) filters.push_back(Filter::Ground);
     if (aboveGround) filters.push_back(Filter::AboveGround);
+    if (!fields.empty()) filters.push_back(Filter::Fields);
     return filters;
 }
 
@@ -97,8 +100,9 @@ void Play::clear(Filter filter) {
         case Filter::Range: range.reset(); break;
         case Filter::Section: section.reset(); break;
         case Filter::Discard: states.clear(PointState::Discard); break;
-        case Filter::Ground: withoutGround = false; break;
+        case Filter::Ground: withoutGround = onlyGround = false; break;
         case Filter::AboveGround: aboveGround.reset(); break;
+        case Filter::Fields: fields.clear(); break;
     }
 }
 

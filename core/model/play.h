@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/model/geometry.h"
@@ -11,7 +12,21 @@
 namespace stipple {
 
 /// How points are shown. The shaders use these numbers.
-enum class PointState : std::uint8_t { Default = 0, Hide = 1, Discard = 2, Highlight = 3, Fade = 4 };
+enum class PointState : std::uint8_t {
+    Default = 0,
+    Hide = 1,
+    Discard = 2,
+    Highlight = 3,
+    Fade = 4,
+    // Highlights with a look of their own, which only marks give to points.
+    Disagreement = 5,
+    Finding = 6,
+    Remark = 7
+};
+
+constexpr bool isHighlight(PointState state) {
+    return state == PointState::Highlight || state > PointState::Fade;
+}
 
 /// The states of classes and objects. An object's state beats its class's.
 class StateTable {
@@ -74,13 +89,16 @@ struct Interval {
     double high = infinity;
 
     bool operator==(const Interval&) const = default;
+    bool contains(double value) const { return value >= low && value <= high; }
 };
 
-/// A vertical slice along a line, between the line's ends. Their z plays no part.
+/// A vertical slice along a line, between the line's ends. Their heights play no part.
 struct Section {
     Vec3 from;
     Vec3 to;
     double width = 1;
+    /// The world's up, of unit length.
+    Vec3 vertical{0, 0, 1};
 
     bool operator==(const Section&) const = default;
     /// Throws Error when the ends coincide.
@@ -88,14 +106,14 @@ struct Section {
 };
 
 /// The parts of Play that can keep points out.
-enum class Filter { Window, Clip, Slab, Range, Section, Discard, Ground, AboveGround };
+enum class Filter { Window, Clip, Slab, Range, Section, Discard, Ground, AboveGround, Fields };
 
 /// Which points are in play: the one description that selection, picking and both back ends share.
 struct Play {
     ScanWindow window;
     /// Inclusive. A side may be infinite.
     std::optional<Box> clip;
-    /// World z.
+    /// Along the world's axis `slabAxis`.
     std::optional<Interval> slab;
     /// Distance from the origin of the point's own scan.
     std::optional<Interval> range;
@@ -105,9 +123,14 @@ struct Play {
     bool withoutGround = false;
     /// Height above the ground.
     std::optional<Interval> aboveGround;
+    /// Leaves out what the ground assist would not label.
+    bool onlyGround = false;
+    /// The values that each of these columns keeps in play. A point with no value is out.
+    std::map<std::string, Interval> fields;
+    int slabAxis = 2;
 
     bool operator==(const Play&) const = default;
-    bool usesGround() const { return withoutGround || aboveGround; }
+    bool usesGround() const { return withoutGround || onlyGround || aboveGround; }
     /// The clip and the slab as one.
     std::optional<Box> box() const;
     std::vector<Filter> activeFilters(std::size_t scans) const;

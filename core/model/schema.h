@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct ClassInfo {
     std::string group;
     /// Its points form objects, such as cars, which should carry instances.
     bool countable = false;
+    /// The number key that chooses it, from 0 to 9.
+    std::optional<int> digit;
 
     bool operator==(const ClassInfo&) const = default;
 };

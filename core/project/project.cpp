@@ -4,12 +4,12 @@
 
 #include <cstdlib>
 
-#include "core/assist/terrain.h"
 #include "core/base/file.h"
+#include "core/columns/normal_cache.h"
+#include "core/columns/terrain.h"
 #include "core/io/schema_file.h"
 #include "core/project/project_lock.h"
 #include "core/project/properties.h"
-#include "core/raster/normal_cache.h"
 #include "core/store/failures.h"
 #include "core/store/node_cache.h"
 #include "core/store/store.h"

@@ -3,11 +3,11 @@
 #include <memory>
 #include <vector>
 
+#include "core/colouring/palette.h"
+#include "core/columns/normal_cache.h"
 #include "core/index/forest.h"
 #include "core/index/node_data.h"
 #include "core/model/camera.h"
-#include "core/raster/normal_cache.h"
-#include "core/raster/palette.h"
 #include "core/raster/props.h"
 #include "core/select/selection.h"
 
@@ -31,7 +31,7 @@ struct View {
     Props props;
 
     /// Whether nodes need their heights above the ground before they can be drawn.
-    bool usesGround() const { return play.usesGround() || display.base == BaseColouring::AboveGround; }
+    bool usesGround() const { return play.usesGround() || display.base.column == column::aboveGround; }
 };
 
 /// The state that the marks give each of a node's points.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "core/assist/terrain.h"
 #include "core/base/parallel.h"
 #include "core/cameras/point_colours.h"
+#include "core/columns/terrain.h"
 #include "core/project/project.h"
 #include "core/raster/detail.h"
 #include "core/select/point_query.h"
@@ -128,10 +128,10 @@ struct Planner::Caches {
         DrawPlan plan{.view = view,
                       .projection = projectionOf(view.camera),
                       .palette = palettes.of(project.schema, *project.counts, view.play.states, view.display),
-                      .base = baseRampFor(*project.forest, view.display.base, view.play.window)};
+                      .base = baseRampFor(*project.forest, view.display.base.column, view.play.window)};
         plan.view.play.clip = view.play.box();
-        if (view.props.imageColours && view.display.base == BaseColouring::Colour)
-            plan.base = {.source = BaseColouring::Colour};
+        if (view.props.imageColours && view.display.base.column == column::rgb)
+            plan.base = {.source = BaseSource::Colour};
         return plan;
     }
 
@@ -178,11 +178,11 @@ struct Planner::Caches {
     }
 
     void recolour(DrawPlan& plan, const HeightsByNode& heights) {
-        const BaseColouring base = plan.view.display.base;
-        const auto images = base == BaseColouring::Colour ? plan.view.props.imageColours : nullptr;
+        const std::string& base = plan.view.display.base.column;
+        const auto images = base == column::rgb ? plan.view.props.imageColours : nullptr;
         auto earlier = std::exchange(recoloured, {});
         if (std::exchange(recolouredFrom, images) != images) earlier.clear();
-        if (base != BaseColouring::AboveGround && !images) return;
+        if (base != column::aboveGround && !images) return;
         for (DrawItem& item : plan.items) {
             NodeCache::Geometry& copy = earlier[item.node];
             if (!copy) {
@@ -225,11 +225,11 @@ DrawPlan Planner::plan(const View& view, std::uint64_t pointBudget) {
             items.emplace_back(DrawItem{choice.node, node.bounds, cache.residentGeometry(choice.node),
                                         cache.residentLabels(choice.node)});
         if (view.usesGround()) {
-            heights[item.node] = project_.terrain().residentColumn(item.node);
+            heights[item.node] = project_.derived<Terrain>().residentColumn(item.node);
             if (!heights[item.node]) item.geometry = nullptr;
         }
         // A node is drawn unlit until its normals come.
-        if (view.props.litPoints) item.normals = project_.normals().residentColumn(item.node);
+        if (view.props.litPoints) item.normals = project_.derived<NormalCache>().residentColumn(item.node);
         if (node.points == 0 || (item.geometry && item.labels && (item.normals || !view.props.litPoints)))
             continue;
         plan.missing.push_back(choice.node);
@@ -271,8 +271,8 @@ void Planner::planInFull(const View& view, const std::function<void(const DrawPl
             item.geometry = cache.geometry(forest, item.node);
             item.labels = cache.labels(forest, item.node);
             NodeAccess node(project_, forest, item.node, true);
-            if (view.usesGround()) heights.at(item.node) = project_.terrain().column(node);
-            if (view.props.litPoints) item.normals = project_.normals().column(node);
+            if (view.usesGround()) heights.at(item.node) = project_.derived<Terrain>().column(node);
+            if (view.props.litPoints) item.normals = project_.derived<NormalCache>().column(node);
         });
         setPointSizes(plan, 0);
         caches_->completeItems(plan, forest, sieve, heights);

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "core/base/progress.h"
+#include "core/colouring/styles.h"
 #include "core/raster/plan.h"
-#include "core/raster/styles.h"
 
 namespace stipple {
 

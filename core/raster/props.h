@@ -21,7 +21,7 @@ struct Props {
     std::shared_ptr<const VoxelGrid> voxels;
     std::vector<std::shared_ptr<const MeshTracer>> meshes;
     std::shared_ptr<const RaySketch> rays;
-    /// What BaseColouring::Colour shows instead of the cloud's own.
+    /// What column::rgb shows instead of the cloud's own.
     std::shared_ptr<const PointColours> imageColours;
     /// Points are lit as cubes and meshes are, from estimated normals.
     bool litPoints = false;

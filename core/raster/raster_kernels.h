@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/colouring/styles.h"
 #include "core/raster/plan.h"
-#include "core/raster/styles.h"
 
 namespace stipple {
 

@@ -78,7 +78,7 @@ struct Lens {
             plan.largestPoint - smallestSide(plan) + growthOf(missedGrowth, plan.view.display) + 3;
         top = static_cast<float>(std::max(0, 2 * band.top - reach));
         bottom = static_cast<float>(std::min(2 * grid.height, 2 * band.bottom + reach));
-        if (source == BaseColouring::Height) {
+        if (source == BaseSource::Height) {
             rampPerUnit = static_cast<float>(plan.base.perUnit * item.geometry->step());
             rampOffset = static_cast<float>((item.geometry->origin().z - plan.base.low) * plan.base.perUnit);
         }
@@ -98,7 +98,7 @@ struct Lens {
     float sideAtUnitW, smallest, largest;
     bool clipped;
     std::array<std::int32_t, 3> below{}, above{};
-    BaseColouring source;
+    BaseSource source;
     float rampPerUnit, rampOffset;
 };
 
@@ -151,7 +151,7 @@ void project(const NodeGeometry& geometry, const Label* labels, SlotRange range,
         const auto packed =
             hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint16_t, Floats>(), intensities + slot));
         const FloatVector value =
-            lens.source == BaseColouring::Intensity ? hn::BitCast(Floats(), hn::ShiftLeft<16>(packed)) : z;
+            lens.source == BaseSource::Intensity ? hn::BitCast(Floats(), hn::ShiftLeft<16>(packed)) : z;
         const FloatVector ramp = hn::MulAdd(value, all(lens.rampPerUnit), all(lens.rampOffset));
         const IntVector step =
             hn::ConvertTo(Ints(), hn::IfThenElseZero(ramp > all(0), hn::Min(ramp, all(255))));
@@ -205,7 +205,7 @@ void lookUpStyles(Chunk& chunk, std::uint32_t firstSlot, const DrawPlan& plan, c
         store(found, &chunk.paint[point]);
     }
     const std::uint8_t* const colours =
-        plan.base.source == BaseColouring::Colour ? item.geometry->colour() : nullptr;
+        plan.base.source == BaseSource::Colour ? item.geometry->colour() : nullptr;
     if (!item.states && colours == nullptr && hn::AllFalse(Ints(), has(anyFlags, Styles::ownEntries))) return;
 
     std::optional<std::pair<Label, PointState>> last;
@@ -322,7 +322,7 @@ void splatItemKernel(const DrawPlan& plan, const Styles& styles, const DrawItem&
         }
     };
     for (const SlotRange& range : item.ranges) {
-        if (lens.source != BaseColouring::Scan) {
+        if (lens.source != BaseSource::Scan) {
             drawRange(range);
             continue;
         }

@@ -1,6 +1,5 @@
 #include "core/rays/completion.h"
 
-#include "core/assist/samples.h"
 #include "core/base/parallel.h"
 #include "core/io/output/output_file.h"
 #include "core/io/output/staged_output.h"
@@ -114,7 +113,10 @@ CompletionGrids completeScan(const Project& project, std::uint32_t scan, std::ui
 std::size_t exportCompletion(const Project& project, const Path& out, const CompletionOptions& options,
                              Progress& progress) {
     project.requireComplete();
-    const std::vector<std::uint32_t> scans = scansIn(project, options.scans);
+    std::vector<std::uint32_t> scans;
+    for (std::uint32_t scan = 0; scan < project.info().scans.size(); ++scan) {
+        if (options.scans.contains(scan)) scans.push_back(scan);
+    }
     StagedOutput output;
     output.fillWholeFolders();
     progress.begin("Completing scans", scans.size());

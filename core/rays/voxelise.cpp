@@ -6,8 +6,8 @@
 
 #include "core/base/parallel.h"
 #include "core/cameras/point_colours.h"
+#include "core/colouring/palette.h"
 #include "core/project/project.h"
-#include "core/raster/palette.h"
 #include "core/select/point_query.h"
 
 namespace stipple {
@@ -112,7 +112,7 @@ void sortIntoShards(NodeAccess& node, const Slots& members, const VoxelOptions& 
                     const BaseRamp& ramp, ShardedPoints& sharded) {
     const NodeGeometry& geometry = node.geometry();
     const NodeLabels& labels = node.labels();
-    const bool fromImages = options.imageColours != nullptr && options.colouring == BaseColouring::Colour;
+    const bool fromImages = options.imageColours != nullptr && options.colouring.column == column::rgb;
     const auto imageColours = fromImages ? options.imageColours->of(node.id()) : std::span<const Rgb>();
     // The index has rounded each point by up to this, which could take one on a face to the cube below.
     const double rounding = geometry.step() / 2;
@@ -150,7 +150,7 @@ VoxelGrid voxelise(const Project& project, const Play& play, const VoxelOptions&
     const PointQuery query = queryInPlay(project, play);
     const auto forest = project.forest();
     const BaseRamp ramp = baseRampFor(
-        *forest, options.colouring == BaseColouring::AboveGround ? BaseColouring::Height : options.colouring,
+        *forest, options.colouring.column == column::aboveGround ? column::height : options.colouring.column,
         play.window);
     Vec3 base = query.nodes.empty() ? Vec3() : options.frame * forest->node(query.nodes[0]).origin;
     for (int axis = 0; axis < 3; ++axis) base[axis] = std::floor(base[axis] / options.size);

@@ -19,7 +19,7 @@ inline constexpr std::size_t mostVoxels = 10'000'000;
 struct VoxelOptions {
     double size = 0.2;
     /// The colours that are averaged.
-    BaseColouring colouring = BaseColouring::Colour;
+    BaseColouring colouring{column::rgb};
     /// With these, they stand in for the cloud's own RGB.
     std::shared_ptr<const PointColours> imageColours;
     /// From the world to the frame whose multiples of `size` the voxels are aligned to.

@@ -89,7 +89,7 @@ Work scene(ScriptState& state, Fields& fields) {
         if (fromImages) {
             props.imageColours = std::make_shared<const PointColours>(
                 state.project, CameraRig(state.project.info()), state.workspace.play, state.progress);
-            state.workspace.display.base = BaseColouring::Colour;
+            state.workspace.display.base = {column::rgb};
         }
         state.props = props;
         state.shownVoxelSize = size;

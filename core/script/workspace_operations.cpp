@@ -117,9 +117,11 @@ Work display(ScriptState& state, Fields& fields) {
     if (const auto labels = fields.optional("labels")) display.labels = labels->boolean();
     if (const auto missed = fields.optional("missed")) display.missed = missed->boolean();
     if (const auto instances = fields.optional("instances")) display.byInstance = instances->boolean();
-    if (const auto base = fields.optional("base"))
-        display.base =
-            static_cast<BaseColouring>(base->choice({"intensity", "height", "rgb", "scan", "above_ground"}));
+    if (const auto base = fields.optional("base")) {
+        constexpr std::array names{column::intensity, column::height, column::rgb, column::scan,
+                                   column::aboveGround};
+        display.base = {names[base->choice({"intensity", "height", "rgb", "scan", "above_ground"})]};
+    }
     return assign(state.workspace.display, display);
 }
 

@@ -12,10 +12,6 @@
 namespace stipple {
 namespace {
 
-NodeCache::Keep keepFor(bool keepInCache) {
-    return keepInCache ? NodeCache::Keep::Yes : NodeCache::Keep::No;
-}
-
 std::vector<SlotRange> rangesInWindow(NodeAccess& node, const ScanWindow& window) {
     if (window.covers(node.node().firstScan, node.node().lastScan)) return {{0, node.node().points}};
     return node.labels().slotsIn(window);
@@ -31,16 +27,6 @@ void keepInPlay(NodeAccess& node, const Sieve& sieve, Slots& members) {
 }
 
 }  // namespace
-
-const NodeGeometry& NodeAccess::geometry() {
-    if (!geometry_) geometry_ = project_.nodes().geometry(forest_, id_, keepFor(keepInCache_));
-    return *geometry_;
-}
-
-const std::shared_ptr<const NodeLabels>& NodeAccess::sharedLabels() {
-    if (!labels_) labels_ = project_.nodes().labels(forest_, id_, keepFor(keepInCache_));
-    return labels_;
-}
 
 PointQuery queryInPlay(const Project& project, const Play& play, std::shared_ptr<const Region> region) {
     const auto forest = project.forest();

@@ -5,36 +5,12 @@
 #include <vector>
 
 #include "core/base/progress.h"
+#include "core/columns/node_access.h"
 #include "core/index/forest.h"
 #include "core/select/region.h"
 #include "core/select/selection.h"
 
 namespace stipple {
-
-class Project;
-
-/// A node that reads its columns when they are first asked for. For one thread.
-class NodeAccess {
-public:
-    NodeAccess(const Project& project, const Forest& forest, NodeId id, bool keepInCache)
-        : project_(project), forest_(forest), id_(id), keepInCache_(keepInCache) {}
-
-    const Project& project() const { return project_; }
-    NodeId id() const { return id_; }
-    const Segment& segment() const { return forest_.segment(id_); }
-    const Node& node() const { return forest_.node(id_); }
-    const NodeGeometry& geometry();
-    const NodeLabels& labels() { return *sharedLabels(); }
-    const std::shared_ptr<const NodeLabels>& sharedLabels();
-
-private:
-    const Project& project_;
-    const Forest& forest_;
-    NodeId id_;
-    bool keepInCache_;
-    std::shared_ptr<const NodeGeometry> geometry_;
-    std::shared_ptr<const NodeLabels> labels_;
-};
 
 /// A set of points that is worked out node by node, so it may be far larger than memory.
 struct PointQuery {

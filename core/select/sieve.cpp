@@ -1,10 +1,8 @@
 #include "core/select/sieve.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/project/project.h"
-#include "core/select/point_query.h"
 
 namespace stipple {
 
@@ -87,23 +85,14 @@ void Sieve::applyGround(const Heights& heights, Slots& members) const {
     std::size_t kept = 0;
     for (std::size_t place = 0; place < members.size(); ++place) {
         const Height height = heights[place];
-        if (play_.withoutGround && height.ground) continue;
+        if (height.ground ? play_.withoutGround : play_.onlyGround) continue;
         if (height.metres() >= wanted.low && height.metres() <= wanted.high) members[kept++] = members[place];
     }
     members.resize(kept);
 }
 
 void Sieve::applyGround(NodeAccess& node, Slots& members) const {
-    if (play_.usesGround()) applyGround(node.project().terrain().heightsOf(node, members), members);
-}
-
-Slots slotsOf(const std::vector<SlotRange>& ranges) {
-    Slots members;
-    for (const SlotRange& range : ranges) {
-        members.resize(members.size() + range.size());
-        std::iota(members.end() - range.size(), members.end(), range.begin);
-    }
-    return members;
+    if (play_.usesGround()) applyGround(node.project().derived<Terrain>().heightsOf(node, members), members);
 }
 
 }  // namespace stipple

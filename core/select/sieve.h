@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/assist/terrain.h"
+#include "core/columns/terrain.h"
 #include "core/index/forest.h"
 #include "core/model/scan.h"
 #include "core/select/region.h"
@@ -41,8 +41,5 @@ private:
     std::vector<Plane> sides_;
     bool discards_;
 };
-
-/// Every slot of the ranges.
-Slots slotsOf(const std::vector<SlotRange>& ranges);
 
 }  // namespace stipple

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/edit/editor.h"
-#include "core/project/export.h"
+#include "core/exporting/export_project.h"
 #include "core/project/importer.h"
 #include "core/project/reindex.h"
 #include "core/project/repair.h"

@@ -1,6 +1,6 @@
 #include <zstd.h>
 
-#include "core/project/export.h"
+#include "core/exporting/export_project.h"
 #include "core/project/importer.h"
 #include "core/project/verify.h"
 #include "core/store/database.h"

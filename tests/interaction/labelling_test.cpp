@@ -2,7 +2,7 @@
 #include <QLineEdit>
 #include <QScreen>
 
-#include "core/project/export.h"
+#include "core/exporting/export_project.h"
 #include "core/project/importer.h"
 #include "core/view/navigation.h"
 #include "tests/interaction/window_test.h"

@@ -8,7 +8,7 @@
 #include <QTreeWidget>
 #include <QWindow>
 
-#include "core/project/export.h"
+#include "core/exporting/export_project.h"
 #include "ui/preferences.h"
 #include "ui/view/cloud_view.h"
 

@@ -196,9 +196,9 @@ protected:
 TEST_F(BothPictures, AgreeInEveryStateAndSwitch) {
     const Steps steps{
         {"default", [] {}},
-        {"height", [&] { view.display.base = BaseColouring::Height; }},
-        {"scan", [&] { view.display.base = BaseColouring::Scan; }},
-        {"above ground", [&] { view.display.base = BaseColouring::AboveGround; }},
+        {"height", [&] { view.display.base = {column::height}; }},
+        {"scan", [&] { view.display.base = {column::scan}; }},
+        {"above ground", [&] { view.display.base = {column::aboveGround}; }},
         {"lit", [&] { view.props.litPoints = true; }},
         {"window", [&] { view.play.window = {1, 5, 2}; }},
         {"fade", [&] { view.play.states.set({buildingClass}, PointState::Fade); }},

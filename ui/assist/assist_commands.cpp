@@ -71,8 +71,8 @@ void bindAssistCommands(Workbench& workbench) {
     workbench.bindSwitch("assist.without-ground",
                          [](auto& state) -> auto& { return state.workspace.play.withoutGround; });
     workbench.bindChoice(
-        "base.above-ground", [](auto& state) -> auto& { return state.workspace.display.base; },
-        BaseColouring::AboveGround);
+        "base.above-ground", [](auto& state) -> auto& { return state.workspace.display.base.column; },
+        column::aboveGround);
 }
 
 }  // namespace stipple::ui

@@ -1,4 +1,4 @@
-#include "core/cameras/image_maps.h"
+#include "core/raster/image_maps.h"
 #include "core/view/navigation.h"
 #include "ui/commands/commands.h"
 #include "ui/session/cameras.h"

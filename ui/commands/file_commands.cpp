@@ -1,6 +1,6 @@
 #include <QPointer>
 
-#include "core/project/export.h"
+#include "core/exporting/export_project.h"
 #include "core/project/source_link.h"
 #include "ui/commands/commands.h"
 #include "ui/dialogs/export_dialog.h"

@@ -111,15 +111,16 @@ void bindClipAndSection(Workbench& workbench) {
 }  // namespace
 
 void bindFilterCommands(Workbench& workbench) {
-    workbench.bindChange("filter.clear", [posed = workbench.session().project()->info().posed](
-                                             SessionState& state) {
-        for (const Filter filter : {Filter::Window, Filter::Clip, Filter::Slab, Filter::Range,
-                                    Filter::Section, Filter::Discard, Filter::Ground, Filter::AboveGround}) {
-            // Scans with no poses make no sense on top of each other.
-            if (posed || filter != Filter::Window) state.clear(filter);
-        }
-        state.rule.from.reset();
-    });
+    workbench.bindChange("filter.clear",
+                         [posed = workbench.session().project()->info().posed](SessionState& state) {
+                             for (const Filter filter :
+                                  {Filter::Window, Filter::Clip, Filter::Slab, Filter::Range, Filter::Section,
+                                   Filter::Discard, Filter::Ground, Filter::AboveGround, Filter::Fields}) {
+                                 // Scans with no poses make no sense on top of each other.
+                                 if (posed || filter != Filter::Window) state.clear(filter);
+                             }
+                             state.rule.from.reset();
+                         });
     bindSlabAndRange(workbench);
     bindClipAndSection(workbench);
 }

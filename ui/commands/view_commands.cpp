@@ -43,15 +43,17 @@ void bindDisplay(Workbench& workbench) {
         });
     }
     workbench.bindChange("base.next", [](SessionState& state) {
-        BaseColouring& base = state.workspace.display.base;
-        base = static_cast<BaseColouring>((static_cast<int>(base) + 1) %
-                                          (static_cast<int>(BaseColouring::Scan) + 1));
+        std::string& base = state.workspace.display.base.column;
+        base = base == column::intensity ? column::height
+               : base == column::height  ? column::rgb
+               : base == column::rgb     ? column::scan
+                                         : column::intensity;
     });
-    const auto base = [](auto& state) -> auto& { return state.workspace.display.base; };
-    workbench.bindChoice("base.intensity", base, BaseColouring::Intensity);
-    workbench.bindChoice("base.height", base, BaseColouring::Height);
-    workbench.bindChoice("base.rgb", base, BaseColouring::Colour);
-    workbench.bindChoice("base.scan", base, BaseColouring::Scan);
+    const auto base = [](auto& state) -> auto& { return state.workspace.display.base.column; };
+    workbench.bindChoice("base.intensity", base, column::intensity);
+    workbench.bindChoice("base.height", base, column::height);
+    workbench.bindChoice("base.rgb", base, column::rgb);
+    workbench.bindChoice("base.scan", base, column::scan);
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ namespace stipple::ui {
 namespace {
 
 /// In the order of Filter.
-constexpr std::array filterNames{"Scans",   "Clip",      "Slab",   "Range",
-                                 "Section", "Discarded", "Ground", "Above ground"};
+constexpr std::array filterNames{"Scans",     "Clip",   "Slab",         "Range", "Section",
+                                 "Discarded", "Ground", "Above ground", "Fields"};
 
 /// A chip for each thing that keeps points from an edit. A click on one switches it off.
 class FilterBar : public QWidget {

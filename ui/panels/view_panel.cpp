@@ -15,6 +15,9 @@
 namespace stipple::ui {
 namespace {
 
+constexpr std::array<std::string_view, 5> baseColumns{column::intensity, column::height, column::rgb,
+                                                      column::scan, column::aboveGround};
+
 class ViewPanel : public QWidget {
 public:
     ViewPanel(Session& session, Actions& actions) : session_(session) {
@@ -32,7 +35,7 @@ private:
         base_->setFocusPolicy(Qt::NoFocus);
         connect(base_, &QComboBox::activated, this, [this](int index) {
             session_.change([&](SessionState& state) {
-                state.workspace.display.base = static_cast<BaseColouring>(index);
+                state.workspace.display.base = {std::string(baseColumns[index])};
             });
         });
         prepareSpinBox(*pointSize_, "point size");
@@ -81,7 +84,8 @@ private:
     void showState() {
         const SessionState& state = session_.state();
         const QSignalBlocker quiet(pointSize_);
-        base_->setCurrentIndex(static_cast<int>(state.workspace.display.base));
+        base_->setCurrentIndex(static_cast<int>(
+            std::ranges::find(baseColumns, state.workspace.display.base.column) - baseColumns.begin()));
         pointSize_->setValue(state.workspace.display.pointSize);
         const auto forest = session_.project()->forest();
         const Box bounds = forest->bounds();

@@ -97,7 +97,7 @@ Play readPlay(const QJsonValue& json) {
 QJsonObject write(const Display& display) {
     return {{"labels", display.labels},
             {"missed", display.missed},
-            {"base", static_cast<int>(display.base)},
+            {"base", QString::fromStdString(display.base.column)},
             {"byInstance", display.byInstance},
             {"colourBlind", display.colourBlind},
             {"eyeDome", display.eyeDome},
@@ -108,7 +108,11 @@ Display readDisplay(const QJsonValue& json) {
     Display display;
     display.labels = json["labels"].toBool(display.labels);
     display.missed = json["missed"].toBool(display.missed);
-    display.base = readEnum(json["base"], display.base, BaseColouring::AboveGround);
+    // The first release kept a place in this list.
+    constexpr std::array numbered{column::intensity, column::height, column::rgb, column::scan,
+                                  column::aboveGround};
+    display.base.column =
+        json["base"].toString(numbered[std::clamp(json["base"].toInt(), 0, 4)]).toStdString();
     display.byInstance = json["byInstance"].toBool(display.byInstance);
     display.colourBlind = json["colourBlind"].toBool(display.colourBlind);
     display.eyeDome = json["eyeDome"].toBool(display.eyeDome);
@@ -227,9 +231,9 @@ SessionState restoreState(const Project& project, const std::string& saved) {
     state.workspace.display = readDisplay(json["display"]);
     // Colours from images are not kept.
     const auto forest = project.forest();
-    if (state.workspace.display.base == BaseColouring::Colour && !forest->segments.empty() &&
+    if (state.workspace.display.base.column == column::rgb && !forest->segments.empty() &&
         forest->segments[0]->header.hasColour == 0)
-        state.workspace.display.base = BaseColouring::Intensity;
+        state.workspace.display.base = {column::intensity};
     for (const QJsonValue id : json["locked"].toArray()) state.workspace.locked.insert(id.toInt());
     state.scans = readScans(json["scans"], project.info());
     state.rule.target = json["target"].toInteger(makeLabel(schema->initialClass));

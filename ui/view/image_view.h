@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "core/cameras/seen_points.h"
+#include "core/raster/image_points.h"
 #include "ui/session/cameras.h"
 #include "ui/tools/tool_box.h"
 

@@ -4,9 +4,9 @@
 #include <mutex>
 #include <thread>
 
-#include "core/project/node_loader.h"
 #include "core/raster/cpu_raster.h"
 #include "core/raster/frame_budget.h"
+#include "core/raster/node_loader.h"
 #include "core/raster/planner.h"
 #include "ui/view/frame.h"
 

@@ -32,13 +32,21 @@ Rgb toColour(const std::string& text) {
     return colour;
 }
 
+std::optional<int> toDigit(const Json& value) {
+    if (value.is_null()) return std::nullopt;
+    if (!value.is_number_unsigned() || value.get<std::uint64_t>() > 9)
+        fail("a class's digit is a whole number from 0 to 9, not {}", excerpt(value.dump()));
+    return value.get<int>();
+}
+
 ClassInfo toClass(const Json& json) {
     const ClassId id = toClassId(json.at("id"));
     return {.id = id,
             .name = json.at("name"),
             .colour = json.contains("colour") ? toColour(json["colour"]) : distinctColour(id),
             .group = json.value("group", ""),
-            .countable = json.value("countable", false)};
+            .countable = json.value("countable", false),
+            .digit = toDigit(json.value("digit", Json()))};
 }
 
 }  // namespace
@@ -53,6 +61,7 @@ std::string toJson(const Schema& schema) {
                                    {"colour", fmt::format("#{:06x}", info.colour)},
                                    {"group", info.group},
                                    {"countable", info.countable}});
+        if (info.digit) json["classes"].back()["digit"] = *info.digit;
     }
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "core/assist/ground.h"
-#include "core/assist/neighbours.h"
 #include "core/assist/propagate.h"
 #include "core/base/stopwatch.h"
+#include "core/spatial/neighbours.h"
 #include "tests/bench/assist/object_trial.h"
 #include "tests/bench/assist/pcl_baselines.h"
 

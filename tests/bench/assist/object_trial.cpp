@@ -1,9 +1,9 @@
 #include "tests/bench/assist/object_trial.h"
 
-#include "core/assist/disjoint_sets.h"
-#include "core/assist/neighbours.h"
 #include "core/assist/object.h"
 #include "core/base/stopwatch.h"
+#include "core/spatial/disjoint_sets.h"
+#include "core/spatial/neighbours.h"
 
 namespace stipple::bench {
 namespace {

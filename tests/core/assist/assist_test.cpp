@@ -95,7 +95,7 @@ TEST(Ground, HeightAboveItFiltersEditsAndPicturesAndColoursThem) {
     });
     View view{
         .camera = {.eye = {0, 0, 50}, .width = 200, .height = 200, .orthographic = true, .viewHeight = 40},
-        .display = {.base = BaseColouring::AboveGround, .eyeDome = false, .pointSize = 4}};
+        .display = {.base = {column::aboveGround}, .eyeDome = false, .pointSize = 4}};
     const auto colourAt = [&](int x) {
         return renderInFull(scene.project(), view).pixels[100 * 200 + 100 + 5 * x] & 0xffffff;
     };

@@ -4,10 +4,11 @@
 
 #include "core/cameras/calibration.h"
 #include "core/cameras/image_file.h"
-#include "core/cameras/image_maps.h"
-#include "core/cameras/seen_points.h"
-#include "core/project/export.h"
+#include "core/exporting/export_project.h"
 #include "core/project/importer.h"
+#include "core/raster/image_maps.h"
+#include "core/raster/image_points.h"
+#include "core/raster/picture.h"
 #include "tests/support/clouds.h"
 #include "tests/support/scripts.h"
 

@@ -1,6 +1,6 @@
 // Exports of real projects, whose sources move and change.
 
-#include "core/project/export.h"
+#include "core/exporting/export_project.h"
 #include "core/project/importer.h"
 #include "core/project/reindex.h"
 #include "core/project/source_link.h"

@@ -4,11 +4,11 @@
 
 #include "core/base/file.h"
 #include "core/edit/editor.h"
-#include "core/project/export.h"
+#include "core/exporting/export_project.h"
 #include "core/project/importer.h"
-#include "core/project/node_loader.h"
 #include "core/project/reindex.h"
 #include "core/project/summary.h"
+#include "core/raster/node_loader.h"
 #include "core/review/remarks.h"
 #include "core/select/pick.h"
 #include "core/store/database.h"

@@ -49,7 +49,7 @@ protected:
     }
 
     TestProject project{threePoints()};
-    View view{.camera = fromAbove(), .display = {.base = BaseColouring::Colour}};
+    View view{.camera = fromAbove(), .display = {.base = {column::rgb}}};
     StateTable& states = view.play.states;
     int side = squareAt(200).second;
 };
@@ -118,8 +118,8 @@ TEST_F(States, EachBaseColouringFollowsItsValue) {
     view.display = {.labels = false};
     EXPECT_LT(squareAt(100).first, squareAt(300).first);
     EXPECT_LT(squareAt(300).first, squareAt(200).first);
-    for (const BaseColouring base : {BaseColouring::Height, BaseColouring::Scan}) {
-        view.display.base = base;
+    for (const char* base : {column::height, column::scan}) {
+        view.display.base = {base};
         EXPECT_EQ(squareAt(100).first, squareAt(200).first);
         EXPECT_NE(squareAt(300).first, squareAt(200).first);
     }

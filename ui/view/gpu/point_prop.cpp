@@ -58,12 +58,12 @@ bool anyFaded(const DrawPlan& plan) {
 }
 
 void setRamp(vtkShaderProgram& program, const BaseRamp& ramp, const NodeGeometry& geometry) {
-    const bool byHeight = ramp.source == BaseColouring::Height;
-    glUniform4f(program.FindUniform("rampPlace"), ramp.source == BaseColouring::Intensity ? ramp.perUnit : 0,
+    const bool byHeight = ramp.source == BaseSource::Height;
+    glUniform4f(program.FindUniform("rampPlace"), ramp.source == BaseSource::Intensity ? ramp.perUnit : 0,
                 byHeight ? ramp.perUnit * geometry.step() : 0,
-                ramp.source == BaseColouring::Scan ? ramp.perUnit : 0,
+                ramp.source == BaseSource::Scan ? ramp.perUnit : 0,
                 ((byHeight ? geometry.origin().z : 0) - ramp.low) * ramp.perUnit);
-    program.SetUniformi("useOwnColour", ramp.source == BaseColouring::Colour && geometry.colour());
+    program.SetUniformi("useOwnColour", ramp.source == BaseSource::Colour && geometry.colour());
 }
 
 void setNodeUniforms(vtkShaderProgram& program, const DrawPlan& plan, const DrawItem& item) {

@@ -4,8 +4,8 @@
 
 #include <map>
 
+#include "core/colouring/styles.h"
 #include "core/raster/plan.h"
-#include "core/raster/styles.h"
 
 namespace stipple::ui {
 

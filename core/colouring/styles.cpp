@@ -1,4 +1,4 @@
-#include "core/raster/styles.h"
+#include "core/colouring/styles.h"
 
 namespace stipple {
 

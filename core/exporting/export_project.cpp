@@ -1,4 +1,4 @@
-#include "core/project/export.h"
+#include "core/exporting/export_project.h"
 
 #include "core/cameras/camera_rig.h"
 #include "core/cameras/point_colours.h"

@@ -1,9 +1,9 @@
-#include "core/assist/ground_fit.h"
+#include "core/spatial/ground_fit.h"
 
 #include <array>
 #include <numbers>
 
-#include "core/assist/disjoint_sets.h"
+#include "core/spatial/disjoint_sets.h"
 
 namespace stipple {
 namespace {

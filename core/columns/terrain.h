@@ -3,14 +3,10 @@
 #include <memory>
 #include <vector>
 
-#include "core/assist/ground_fit.h"
-#include "core/index/forest.h"
-#include "core/index/node_data.h"
+#include "core/columns/node_access.h"
+#include "core/spatial/ground_fit.h"
 
 namespace stipple {
-
-class NodeAccess;
-class Project;
 
 using Heights = std::vector<Height>;
 

@@ -1,8 +1,9 @@
-#include "core/raster/normal_cache.h"
+#include "core/columns/normal_cache.h"
 
-#include "core/assist/neighbours.h"
-#include "core/assist/plane_fit.h"
-#include "core/select/point_query.h"
+#include "core/columns/node_access.h"
+#include "core/project/project.h"
+#include "core/spatial/neighbours.h"
+#include "core/spatial/plane_fit.h"
 
 namespace stipple {
 namespace {
@@ -35,6 +36,8 @@ Normals estimateNormals(const NodeGeometry& geometry, double spacing) {
 }
 
 }  // namespace
+
+NormalCache::NormalCache(const Project& project) : columns_(project.budgets().cacheBytes / 5) {}
 
 std::shared_ptr<const Normals> NormalCache::column(NodeAccess& node) {
     if (auto resident = residentColumn(node.id())) return resident;

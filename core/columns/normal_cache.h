@@ -10,6 +10,7 @@
 namespace stipple {
 
 class NodeAccess;
+class Project;
 
 /// One for each point of a node, toward either side of its surface, in 127ths.
 using Normals = std::vector<std::array<std::int8_t, 3>>;
@@ -18,7 +19,7 @@ using Normals = std::vector<std::array<std::int8_t, 3>>;
 /// as the detail that it is drawn for. Any thread may call any member.
 class NormalCache {
 public:
-    explicit NormalCache(std::size_t capacityBytes) : columns_(capacityBytes) {}
+    explicit NormalCache(const Project& project);
 
     /// It may read the disk.
     std::shared_ptr<const Normals> column(NodeAccess& node);

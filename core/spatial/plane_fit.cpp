@@ -1,4 +1,4 @@
-#include "core/assist/plane_fit.h"
+#include "core/spatial/plane_fit.h"
 
 #include <Eigen/Eigenvalues>
 

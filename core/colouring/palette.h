@@ -23,7 +23,6 @@
 
 namespace stipple {
 
-inline constexpr Rgb backgroundColour = 0x14161a;
 inline constexpr Rgb highlightColour = 0xffe61a;
 inline constexpr Rgb missedColour = 0xff2d2d;
 /// In logical pixels.
@@ -89,11 +88,13 @@ Schema colourBlindSchema(Schema schema);
 
 class NodeGeometry;
 
+enum class BaseSource : std::uint8_t { Intensity, Height, Colour, Scan };
+
 /// The base colouring as a ramp over intensity, world z or scan number. A value's colour is
-/// colours[clamp(floor((value - low) * perUnit), 0, 255)]. BaseColouring::Colour uses the point's own
+/// colours[clamp(floor((value - low) * perUnit), 0, 255)]. BaseSource::Colour uses the point's own
 /// instead.
 struct BaseRamp {
-    BaseColouring source = BaseColouring::Intensity;
+    BaseSource source = BaseSource::Intensity;
     double low = 0;
     double perUnit = 0;
     std::array<Rgb, 256> colours{};
@@ -107,6 +108,6 @@ Rgb depthColour(double depth);
 struct Forest;
 
 /// Falls back from what the cloud lacks, as Display::base describes. The scan ramp spreads over the window.
-BaseRamp baseRampFor(const Forest& forest, BaseColouring wanted, const ScanWindow& window);
+BaseRamp baseRampFor(const Forest& forest, const std::string& wanted, const ScanWindow& window);
 
 }  // namespace stipple

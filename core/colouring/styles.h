@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/raster/palette.h"
+#include "core/colouring/palette.h"
 
 namespace stipple {
 

@@ -1,4 +1,4 @@
-#include "core/assist/grid.h"
+#include "core/spatial/grid.h"
 
 namespace stipple {
 namespace {

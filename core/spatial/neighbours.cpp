@@ -1,4 +1,4 @@
-#include "core/assist/neighbours.h"
+#include "core/spatial/neighbours.h"
 
 #include <pcl/kdtree/kdtree_flann.h>
 #include <pcl/point_types.h>

@@ -1,4 +1,4 @@
-#include "core/raster/palette.h"
+#include "core/colouring/palette.h"
 
 #include <algorithm>
 #include <map>
@@ -35,7 +35,7 @@ std::array<Rgb, 256> rampThrough(std::span<const Rgb> stops) {
     return colours;
 }
 
-BaseRamp rampOver(BaseColouring source, const ValueRange& range, std::span<const Rgb> stops) {
+BaseRamp rampOver(BaseSource source, const ValueRange& range, std::span<const Rgb> stops) {
     const double extent = range.high - range.low;
     // With nothing to spread over, every point takes the middle of the ramp.
     if (!(extent > 0))
@@ -97,11 +97,11 @@ std::shared_ptr<const Palette> PaletteCache::of(std::shared_ptr<const Schema> sc
 }
 
 Rgb BaseRamp::colourOf(const NodeGeometry& geometry, std::uint32_t slot, std::uint32_t scan) const {
-    if (const std::uint8_t* own = geometry.colour(); own != nullptr && source == BaseColouring::Colour)
+    if (const std::uint8_t* own = geometry.colour(); own != nullptr && source == BaseSource::Colour)
         return makeRgb(own[3 * slot], own[3 * slot + 1], own[3 * slot + 2]);
-    const double value = source == BaseColouring::Intensity ? unpackIntensity(geometry.intensity()[slot])
-                         : source == BaseColouring::Scan    ? scan
-                                                            : geometry.position(slot).z;
+    const double value = source == BaseSource::Intensity ? unpackIntensity(geometry.intensity()[slot])
+                         : source == BaseSource::Scan    ? scan
+                                                         : geometry.position(slot).z;
     const double place = (value - low) * perUnit;
     return colours[place > 0 ? static_cast<std::size_t>(std::min(place, 255.0)) : 0];
 }
@@ -126,7 +126,7 @@ Schema colourBlindSchema(Schema schema) {
     return schema;
 }
 
-BaseRamp baseRampFor(const Forest& forest, BaseColouring wanted, const ScanWindow& window) {
+BaseRamp baseRampFor(const Forest& forest, const std::string& wanted, const ScanWindow& window) {
     // The ramps keep clear of the highlight's yellow and the warning's red.
     constexpr std::array<Rgb, 3> greys{0x5a5e66, 0xaeb2b8, 0xf4f5f7};
     constexpr std::array<Rgb, 5> heights{0x45508f, 0x3b82a8, 0x4cb3a0, 0xa5d6a0, 0xf2f0dc};
@@ -145,18 +145,17 @@ BaseRamp baseRampFor(const Forest& forest, BaseColouring wanted, const ScanWindo
         hasColour |= header.hasColour != 0;
     }
     const bool hasIntensity = ranges.max.x > ranges.min.x;
-    if (wanted == BaseColouring::AboveGround)
-        return rampOver(BaseColouring::Intensity, aboveGroundRamp, heights);
-    if (wanted == BaseColouring::Scan) {
+    if (wanted == column::aboveGround) return rampOver(BaseSource::Intensity, aboveGroundRamp, heights);
+    if (wanted == column::scan) {
         return rampOver(
-            wanted,
+            BaseSource::Scan,
             {std::max<double>(ranges.min.z, window.first), std::min<double>(ranges.max.z, window.last)},
             times);
     }
-    if (wanted == BaseColouring::Intensity && hasIntensity)
-        return rampOver(wanted, {ranges.min.x, ranges.max.x}, greys);
-    if (wanted != BaseColouring::Height && hasColour) return {.source = BaseColouring::Colour};
-    return rampOver(BaseColouring::Height, {ranges.min.y, ranges.max.y}, heights);
+    if (wanted == column::intensity && hasIntensity)
+        return rampOver(BaseSource::Intensity, {ranges.min.x, ranges.max.x}, greys);
+    if (wanted != column::height && hasColour) return {.source = BaseSource::Colour};
+    return rampOver(BaseSource::Height, {ranges.min.y, ranges.max.y}, heights);
 }
 
 }  // namespace stipple

@@ -1,9 +1,10 @@
-#include "core/cameras/image_maps.h"
+#include "core/raster/image_maps.h"
 
 #include "core/cameras/image_file.h"
-#include "core/cameras/seen_points.h"
 #include "core/io/output/staged_output.h"
 #include "core/project/project.h"
+#include "core/raster/image_points.h"
+#include "core/raster/picture.h"
 
 namespace stipple {
 namespace {

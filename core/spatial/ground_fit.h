@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/assist/grid.h"
+#include "core/spatial/grid.h"
 
 namespace stipple {
 

@@ -1,4 +1,4 @@
-#include "core/assist/terrain.h"
+#include "core/columns/terrain.h"
 
 #include <deque>
 #include <map>
@@ -6,8 +6,6 @@
 
 #include "core/base/parallel.h"
 #include "core/project/project.h"
-#include "core/select/point_query.h"
-#include "core/select/sieve.h"
 #include "core/store/lru_cache.h"
 
 namespace stipple {
@@ -64,18 +62,25 @@ struct Tile {
 void fit(Tile& tile, const Project& project, const Forest& forest, const TileKey& key) {
     const Tiling tiling(project.info());
     const Box area = tiling.areaOf(key);
-    const Play play{.window = tiling.scansOf(key), .clip = area};
+    const ScanWindow scans = tiling.scansOf(key);
     tile.origin = {area.min.x, area.min.y, 0};
     std::vector<LocalPoint> points;
-    const PointQuery query = queryInPlay(project, play);
-    for (const NodeId id : query.nodes) {
-        if (segmentOf(id) >= forest.segments.size()) break;
-        if (placeOf(id) != 0 && forest.node(id).gap < finestGap) continue;
-        NodeAccess node(project, forest, id, true);
-        const NodeGeometry& geometry = node.geometry();
-        for (const std::uint32_t slot : query.slotsIn(node))
-            points.push_back(localTo(tile.origin, geometry.position(slot)));
-    }
+    const auto descend = [&](const auto& self, NodeId id) -> void {
+        const Node& entry = forest.node(id);
+        if (scans.countWithin(entry.firstScan, entry.lastScan) == 0 ||
+            area.intersection(entry.bounds).empty())
+            return;
+        if (placeOf(id) != 0 && entry.gap < finestGap) return;
+        if (entry.points > 0) {
+            NodeAccess node(project, forest, id, true);
+            for (const std::uint32_t slot : slotsOf(node.labels().slotsIn(scans))) {
+                const Vec3 position = node.geometry().position(slot);
+                if (area.contains(position)) points.push_back(localTo(tile.origin, position));
+            }
+        }
+        forest.forEachChild(id, [&](NodeId child) { self(self, child); });
+    };
+    for (const NodeId root : forest.roots()) descend(descend, root);
     tile.patch.emplace(points, tiling.side, tiling.margin);
 }
 

@@ -1,12 +1,12 @@
-#include "core/project/node_loader.h"
+#include "core/raster/node_loader.h"
 
 #include <algorithm>
 #include <set>
 
-#include "core/assist/terrain.h"
 #include "core/base/stopwatch.h"
+#include "core/columns/normal_cache.h"
+#include "core/columns/terrain.h"
 #include "core/project/project.h"
-#include "core/raster/normal_cache.h"
 #include "core/select/point_query.h"
 
 namespace stipple {
@@ -46,8 +46,8 @@ void NodeLoader::run(const std::stop_token& stop) {
                 NodeAccess access(project_, *forest, node, true);
                 access.geometry();
                 access.labels();
-                if (extras.heights) project_.terrain().column(access);
-                if (extras.normals) project_.normals().column(access);
+                if (extras.heights) project_.derived<Terrain>().column(access);
+                if (extras.normals) project_.derived<NormalCache>().column(access);
                 unreported = true;
             }
         } catch (const std::exception& error) {
