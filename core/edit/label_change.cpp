@@ -142,7 +142,7 @@ std::uint64_t LabelChange::put(Transaction& transaction, std::span<const Changed
 
 EditResult LabelChange::run(std::span<const NodeId> nodes, const NodeRewrite& rewrite,
                             std::optional<std::uint64_t> newEdit, const Finish& finish) {
-    NodeCache& cache = project_.nodes();
+    NodeCache& cache = writer_.nodes();
     const auto batchOf = [&](std::span<const NodeId> rest) {
         return leading(*writer_.next.forest, rest, project_.budgets().editPoints);
     };

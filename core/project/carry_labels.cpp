@@ -120,7 +120,7 @@ public:
         const std::vector<Moves> moves = moveLabels(segment, destination);
         countPoints(segment, destination, 1, counts);
 
-        Transaction transaction = rebuilt_.store().begin();
+        Transaction transaction = writer.store().begin();
         for (std::uint32_t block = 0; block < destination.blocks.size(); ++block) {
             Tally tally;
             tally.addAll(destination.blocks[block].labels);
@@ -135,7 +135,7 @@ public:
 
     void carryHistory() {
         Project::Writer writer(rebuilt_);
-        Transaction transaction = rebuilt_.store().begin();
+        Transaction transaction = writer.store().begin();
         writer.next.history = old_.history();
         std::uint64_t number = 0;
         for (const EditSummary& edit : oldStore_.edits()) transaction.putEdit(++number, edit);

@@ -21,7 +21,7 @@ void commitSegment(Project& project, BuiltSegment built, std::uint32_t indexedSc
     Project::Writer writer(project);
     auto forest = std::make_shared<Forest>(*writer.next.forest);
     const auto number = static_cast<std::uint32_t>(forest->segments.size());
-    Transaction transaction = project.store().begin();
+    Transaction transaction = writer.store().begin();
     transaction.putSegment(number, built.segment, indexedScans);
     for (std::uint32_t place = 0; place < built.blocks.size(); ++place) {
         const BuiltSegment::Block& block = built.blocks[place];

@@ -117,8 +117,6 @@ Project::Project(Path folder, Access access, const Budgets& budgets, Needs needs
              .posed = kind != "unposed sequence"};
     geometryFolder_ = folder_ / fmt::format("geometry-{}", std::atoi(required(property::generation).c_str()));
     nodes_ = std::make_unique<NodeCache>(geometryFolder_, reader, budgets_.cacheBytes);
-    terrain_ = std::make_unique<Terrain>(*this);
-    normals_ = std::make_unique<NormalCache>(budgets_.cacheBytes / 5);
 
     const auto scans = static_cast<std::uint32_t>(info_.scans.size());
     auto counts = std::make_shared<LabelCounts>(scans);
@@ -176,7 +174,7 @@ void Project::Writer::save(const std::function<void(Transaction&)>& fill) {
     bool waited = false;
     const auto attempt = [&] {
         try {
-            Transaction transaction = project_.store().begin();
+            Transaction transaction = store().begin();
             fill(transaction);
             transaction.commit();
             return true;

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <typeindex>
 #include <vector>
 
 #include "core/base/error.h"
@@ -16,10 +18,8 @@
 namespace stipple {
 
 class NodeCache;
-class NormalCache;
 class ProjectLock;
 class Store;
-class Terrain;
 class Transaction;
 
 enum class Access { ReadOnly, ReadWrite };
@@ -102,10 +102,17 @@ public:
     /// Without it, a change that cannot be written fails at once. Call it while nothing is being changed.
     void setSavePatience(SavePatience patience) { patience_ = std::move(patience); }
 
-    Store& store() const { return *store_; }
-    NodeCache& nodes() const { return *nodes_; }
-    Terrain& terrain() const { return *terrain_; }
-    NormalCache& normals() const { return *normals_; }
+    const Store& store() const { return *store_; }
+    const NodeCache& nodes() const { return *nodes_; }
+    /// The project's one `Cache`, made from the project when it is first asked for. It is how the layers
+    /// above keep what they work out, such as the terrain, without this one knowing them.
+    template <typename Cache>
+    Cache& derived() const {
+        const std::lock_guard lock(derivedMutex_);
+        std::shared_ptr<void>& cache = derived_[typeid(Cache)];
+        if (!cache) cache = std::make_shared<Cache>(*this);
+        return *static_cast<Cache*>(cache.get());
+    }
 
     struct Snapshot {
         std::shared_ptr<const Schema> schema;
@@ -123,6 +130,8 @@ public:
         /// Starts as the project's snapshot. Change it along with the store, commit, then publish().
         Snapshot next;
         void publish();
+        Store& store() const { return *project_.store_; }
+        NodeCache& nodes() const { return *project_.nodes_; }
         /// Commits what `fill` puts in a transaction. Each further attempt starts with `next` as it was.
         void save(const std::function<void(Transaction&)>& fill);
         /// Adds `changes` to the counts, in the transaction and in `next`.
@@ -144,14 +153,16 @@ private:
     std::unique_ptr<ProjectLock> lock_;
     std::unique_ptr<Store> store_;
     std::unique_ptr<NodeCache> nodes_;
-    std::unique_ptr<Terrain> terrain_;
-    std::unique_ptr<NormalCache> normals_;
     ProjectInfo info_;
 
     std::mutex writerMutex_;
     bool removed_ = false;
     mutable std::mutex snapshotMutex_;
     Snapshot snapshot_;
+    /// Recursive, as one cache may be made from another.
+    mutable std::recursive_mutex derivedMutex_;
+    /// Last, so that the caches go before anything that they read.
+    mutable std::map<std::type_index, std::shared_ptr<void>> derived_;
 };
 
 }  // namespace stipple

@@ -38,7 +38,8 @@ Path adopt(Project& project, Project& rebuilt) {
     const Project::Writer writer(project);
     const std::map<std::string, std::string> properties = project.store().reader().properties();
     const std::string generation = std::to_string(std::atoi(properties.at(property::generation).c_str()) + 1);
-    Transaction transaction = rebuilt.store().begin();
+    const Project::Writer rebuiltWriter(rebuilt);
+    Transaction transaction = rebuiltWriter.store().begin();
     for (const auto& [name, value] : properties) {
         if (name.starts_with(property::settingPrefix)) transaction.putProperty(name, value);
     }
@@ -48,7 +49,7 @@ Path adopt(Project& project, Project& rebuilt) {
     Path geometry = project.folder() / ("geometry-" + generation);
     std::filesystem::rename(rebuilt.geometryFolder(), geometry);
     syncFolder(project.folder());
-    project.store().replaceWith(rebuilt.store());
+    writer.store().replaceWith(rebuilt.store());
     return geometry;
 }
 

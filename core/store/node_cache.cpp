@@ -23,7 +23,7 @@ NodeCache::NodeCache(Path geometryFolder, const StoreReader& store, std::size_t 
       geometry_(static_cast<std::size_t>(capacityBytes * (1 - labelsShare))),
       labels_(static_cast<std::size_t>(capacityBytes * labelsShare)) {}
 
-NodeCache::Geometry NodeCache::geometry(const Forest& forest, NodeId node, Keep keep) {
+NodeCache::Geometry NodeCache::geometry(const Forest& forest, NodeId node, Keep keep) const {
     if (Geometry resident = residentGeometry(node)) return resident;
 
     const Node& entry = forest.node(node);
@@ -45,7 +45,7 @@ NodeCache::Geometry NodeCache::geometry(const Forest& forest, NodeId node, Keep 
     return loaded;
 }
 
-NodeCache::Labels NodeCache::labels(const Forest& forest, NodeId node, Keep keep) {
+NodeCache::Labels NodeCache::labels(const Forest& forest, NodeId node, Keep keep) const {
     std::unique_lock lock(mutex_);
     while (true) {
         if (Labels resident = findLabels(node)) return resident;
@@ -59,12 +59,12 @@ NodeCache::Labels NodeCache::labels(const Forest& forest, NodeId node, Keep keep
     }
 }
 
-NodeCache::Geometry NodeCache::residentGeometry(NodeId node) {
+NodeCache::Geometry NodeCache::residentGeometry(NodeId node) const {
     const std::lock_guard lock(mutex_);
     return geometry_.find(node);
 }
 
-NodeCache::Labels NodeCache::residentLabels(NodeId node) {
+NodeCache::Labels NodeCache::residentLabels(NodeId node) const {
     const std::lock_guard lock(mutex_);
     return findLabels(node);
 }
@@ -97,12 +97,12 @@ std::size_t NodeCache::bytes() const {
     return geometry_.bytes() + labels_.bytes();
 }
 
-NodeCache::Labels NodeCache::findLabels(NodeId node) {
+NodeCache::Labels NodeCache::findLabels(NodeId node) const {
     const auto unsaved = unsaved_.find(node);
     return unsaved == unsaved_.end() ? labels_.find(node) : unsaved->second;
 }
 
-void NodeCache::putLabels(NodeId node, const Labels& labels) {
+void NodeCache::putLabels(NodeId node, const Labels& labels) const {
     labels_.put(node, labels, labels->labels.size() * sizeof(Label) + labels->runs.size() * sizeof(ScanRun));
 }
 

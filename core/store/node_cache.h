@@ -27,12 +27,12 @@ public:
     NodeCache(Path geometryFolder, const StoreReader& store, std::size_t capacityBytes);
 
     /// Both read the disk when they must, and throw Error for a damaged node. The node must hold points.
-    Geometry geometry(const Forest& forest, NodeId node, Keep keep = Keep::Yes);
-    Labels labels(const Forest& forest, NodeId node, Keep keep = Keep::Yes);
+    Geometry geometry(const Forest& forest, NodeId node, Keep keep = Keep::Yes) const;
+    Labels labels(const Forest& forest, NodeId node, Keep keep = Keep::Yes) const;
 
     /// Both are null unless the node is in memory.
-    Geometry residentGeometry(NodeId node);
-    Labels residentLabels(NodeId node);
+    Geometry residentGeometry(NodeId node) const;
+    Labels residentLabels(NodeId node) const;
 
     /// Shows labels that the store does not have yet, in place of any shown before. They cannot be evicted.
     void showUnsaved(LabelsByNode labels);
@@ -45,16 +45,16 @@ public:
     std::size_t bytes() const;
 
 private:
-    Labels findLabels(NodeId node);
-    void putLabels(NodeId node, const Labels& labels);
+    Labels findLabels(NodeId node) const;
+    void putLabels(NodeId node, const Labels& labels) const;
 
     Path geometryFolder_;
     const StoreReader& store_;
     std::size_t capacityBytes_;
 
     mutable std::mutex mutex_;
-    LruCache<NodeGeometry> geometry_;
-    LruCache<NodeLabels> labels_;
+    mutable LruCache<NodeGeometry> geometry_;
+    mutable LruCache<NodeLabels> labels_;
     LabelsByNode unsaved_;
     /// Rises with each commit, so that labels read before one are not cached after it.
     std::uint64_t commits_ = 0;
