@@ -32,7 +32,7 @@ double shareNotDiscarded(const NodeLabels& labels, const StateTable& states) {
 
 class Chooser {
 public:
-    Chooser(const Forest& forest, NodeCache& cache, const Camera& camera, const Sieve& sieve,
+    Chooser(const Forest& forest, const NodeCache& cache, const Camera& camera, const Sieve& sieve,
             const DetailLimits& limits)
         : forest_(forest),
           cache_(cache),
@@ -112,7 +112,7 @@ private:
     };
 
     const Forest& forest_;
-    NodeCache& cache_;
+    const NodeCache& cache_;
     const Camera& camera_;
     Projection projection_;
     Frustum frustum_;
@@ -127,7 +127,7 @@ private:
 
 }  // namespace
 
-Detail chooseDetail(const Forest& forest, NodeCache& cache, const Camera& camera, const Sieve& sieve,
+Detail chooseDetail(const Forest& forest, const NodeCache& cache, const Camera& camera, const Sieve& sieve,
                     const DetailLimits& limits) {
     return Chooser(forest, cache, camera, sieve, limits).run();
 }

@@ -37,7 +37,7 @@ struct DetailLimits {
 };
 
 /// Descends all trees together, always into the node that fills the widest gap on screen. It reads nothing.
-Detail chooseDetail(const Forest& forest, NodeCache& cache, const Camera& camera, const Sieve& sieve,
+Detail chooseDetail(const Forest& forest, const NodeCache& cache, const Camera& camera, const Sieve& sieve,
                     const DetailLimits& limits);
 
 }  // namespace stipple

@@ -107,7 +107,7 @@ NodeCache::Geometry withImageColours(const NodeGeometry& geometry, std::span<con
 }
 
 /// Cubes take the place of the points.
-Detail detailFor(const Forest& forest, NodeCache& cache, const View& view, const Sieve& sieve,
+Detail detailFor(const Forest& forest, const NodeCache& cache, const View& view, const Sieve& sieve,
                  const DetailLimits& limits) {
     return view.props.voxels ? Detail() : chooseDetail(forest, cache, view.camera, sieve, limits);
 }
@@ -208,7 +208,7 @@ Planner::~Planner() = default;
 DrawPlan Planner::plan(const View& view, std::uint64_t pointBudget) {
     const Project::Snapshot project = project_.snapshot();
     const Forest& forest = *project.forest;
-    NodeCache& cache = project_.nodes();
+    const NodeCache& cache = project_.nodes();
     const Sieve sieve(view.play, project_.info().scans);
     DetailLimits limits = limitsFor(view);
     limits.points = static_cast<double>(pointBudget);
@@ -248,7 +248,7 @@ DrawPlan Planner::plan(const View& view, std::uint64_t pointBudget) {
 void Planner::planInFull(const View& view, const std::function<void(const DrawPlan&)>& draw) {
     const Project::Snapshot project = project_.snapshot();
     const Forest& forest = *project.forest;
-    NodeCache& cache = project_.nodes();
+    const NodeCache& cache = project_.nodes();
     const Sieve sieve(view.play, project_.info().scans);
     Detail detail = detailFor(forest, cache, view, sieve, limitsFor(view));
     inheritSpacing(detail.choices, [](std::size_t) { return true; });

@@ -9,8 +9,8 @@
 
 namespace stipple {
 
-/// Values by node, dropping the least recently used past a number of bytes. Holders keep theirs alive.
-template <typename Value>
+/// Values by key, dropping the least recently used past a number of bytes. Holders keep theirs alive.
+template <typename Value, typename Key = NodeId>
 class LruCache {
 public:
     using Pointer = std::shared_ptr<const Value>;
@@ -18,23 +18,28 @@ public:
     explicit LruCache(std::size_t capacityBytes) : capacityBytes_(capacityBytes) {}
 
     /// Null when absent.
-    Pointer find(NodeId node) {
-        const auto found = places_.find(node);
+    Pointer find(Key key) {
+        const auto found = places_.find(key);
         if (found == places_.end()) return nullptr;
         entries_.splice(entries_.begin(), entries_, found->second);
         return found->second->value;
     }
 
-    void put(NodeId node, Pointer value, std::size_t bytes) {
-        erase(node);
-        entries_.push_front({node, std::move(value), bytes + overheadBytes});
-        places_.emplace(node, entries_.begin());
+    void put(Key key, Pointer value, std::size_t bytes) {
+        erase(key);
+        entries_.push_front({key, std::move(value), bytes + overheadBytes});
+        places_.emplace(key, entries_.begin());
         bytes_ += entries_.front().bytes;
-        while (bytes_ > capacityBytes_ && entries_.size() > 1) erase(entries_.back().node);
+        setCapacity(capacityBytes_);
     }
 
-    void erase(NodeId node) {
-        const auto found = places_.find(node);
+    void setCapacity(std::size_t bytes) {
+        capacityBytes_ = bytes;
+        while (bytes_ > capacityBytes_ && entries_.size() > 1) erase(entries_.back().key);
+    }
+
+    void erase(Key key) {
+        const auto found = places_.find(key);
         if (found == places_.end()) return;
         bytes_ -= found->second->bytes;
         entries_.erase(found->second);
@@ -48,7 +53,7 @@ public:
 
 private:
     struct Entry {
-        NodeId node;
+        Key key;
         Pointer value;
         std::size_t bytes;
     };
@@ -56,7 +61,7 @@ private:
     std::size_t capacityBytes_;
     std::size_t bytes_ = 0;
     std::list<Entry> entries_;
-    std::unordered_map<NodeId, typename std::list<Entry>::iterator> places_;
+    std::unordered_map<Key, typename std::list<Entry>::iterator> places_;
 };
 
 }  // namespace stipple
