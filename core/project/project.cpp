@@ -5,8 +5,6 @@
 #include <cstdlib>
 
 #include "core/base/file.h"
-#include "core/columns/normal_cache.h"
-#include "core/columns/terrain.h"
 #include "core/io/schema_file.h"
 #include "core/project/project_lock.h"
 #include "core/project/properties.h"
