@@ -1,4 +1,4 @@
-// The command line: the only file that includes CLI11.
+// The command line.
 #include <fmt/format.h>
 #include <malloc.h>
 #include <CLI/CLI.hpp>
@@ -9,10 +9,10 @@
 #include "app/ray_commands.h"
 #include "app/review_commands.h"
 #include "app/safety_commands.h"
+#include "app/source_flags.h"
 #include "app/window.h"
 #include "core/base/file.h"
 #include "core/base/log.h"
-#include "core/io/text/cells.h"
 #include "ui/about.h"
 
 namespace stipple {
@@ -39,74 +39,6 @@ CLI::App& addCommand(CLI::App& app, const std::string& name, const std::string& 
     return *app.add_subcommand(name, does)
                 ->footer("Example:\n  stipple " + name + " " + example)
                 ->callback(std::move(run));
-}
-
-/// CLI11 would read a path through a stream, which stops at a space.
-void addPath(CLI::App& command, const std::string& flag, Path& path, const std::string& meaning) {
-    command
-        .add_option_function<std::string>(
-            flag, [&path](const std::string& text) { path = text; }, meaning)
-        ->type_name("PATH");
-}
-
-void addPoseFlags(CLI::App& command, SourceOptions& options) {
-    addPath(command, "--poses", options.poses, "The pose file of a sequence");
-    addPath(command, "--calib", options.calibration,
-            "A KITTI calibration file, whose Tr turns camera poses into LiDAR poses");
-    command
-        .add_flag("--estimate-poses", options.estimatePoses,
-                  "Register the scans to one another instead of reading poses")
-        ->excludes("--poses");
-}
-
-void addSourceFlags(CLI::App& command, SourceOptions& options) {
-    addPoseFlags(command, options);
-    addPath(command, "--classes", options.classes, "A class file, or the name of a preset");
-    addPath(command, "--labels", options.labels, "A label file, or for a sequence their folder");
-    command.add_option("--label-field", options.labelField, "The field that holds the classes, or none");
-    command.add_option("--instance-field", options.instanceField,
-                       "The field that holds the instances, or none");
-    command.add_option("--columns", options.columns, "The columns of a text file, such as id,x,y,z,label");
-    command.add_option("--record-width", options.recordWidth, "The numbers in each record of a .bin file")
-        ->check(CLI::Range(3, 64));
-    command.add_option("--scene", options.scene, "One scene of a nuScenes data set");
-    command.add_flag("--ignore-count", options.ignoreCount,
-                     "Take every row of a PTS file, whatever its count line says");
-    command.add_flag("--no-poses", options.noPoses, "Leave each scan in its own frame")
-        ->excludes("--poses", "--estimate-poses");
-}
-
-void addScanRange(CLI::App& command, std::function<void(std::uint32_t first, std::uint32_t last)> set,
-                  const std::string& flag = "--scans",
-                  const std::string& meaning = "Only these scans, counted from 0") {
-    const auto parse = [flag, set = std::move(set)](const std::string& text) {
-        const std::size_t dash = text.find_first_of("-:");
-        const auto first = parseCount(std::string_view(text).substr(0, dash));
-        const auto last =
-            dash == std::string::npos ? first : parseCount(std::string_view(text).substr(dash + 1));
-        if (!first || !last || *first > *last || *last > UINT32_MAX) {
-            throw CLI::ValidationError(flag, "takes a scan or a range, such as 10-19");
-        }
-        set(*first, *last);
-    };
-    command.add_option_function<std::string>(flag, parse, meaning)->type_name("FIRST-LAST");
-}
-
-void addExportFlags(CLI::App& command, ExportOptions& options) {
-    command.add_option("--format", options.format, "Another format than the source's")
-        ->transform(CLI::IsMember(exportFormats(), CLI::ignore_case));
-    addScanRange(command, [&](std::uint32_t first, std::uint32_t last) { options.scans = {first, last}; });
-    command.add_option("--only-classes", options.onlyClasses, "Only the points of these classes")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->type_name("ID,...");
-    command.add_flag("--merge", options.merge,
-                     "One cloud in world coordinates instead of a file for each scan");
-    addPath(command, "--class-map", options.classMap, "A YAML file whose learning_map renumbers the classes");
-    command.add_flag("--class-colours", options.classColours, "Write each point's class colour as its RGB");
-    command
-        .add_flag("--image-colours", options.imageColours, "Write the colours that the camera images give")
-        ->excludes("--class-colours");
 }
 
 void addCommands(CLI::App& app, Arguments& given) {

@@ -78,6 +78,16 @@ void exportFolder(ExportJob& job, const Path& out, std::string format) {
     }
 }
 
+std::vector<std::uint32_t> scansWithReplacedLabels(const ExportJob& job) {
+    std::vector<std::uint32_t> scans;
+    for (std::uint32_t scan = 0; scan < job.files.scans.size(); ++scan) {
+        const ScanFiles& files = job.files.scans[scan];
+        if (files.hasLabels() && job.output.replaces(files.labels.empty() ? files.points : files.labels))
+            scans.push_back(scan);
+    }
+    return scans;
+}
+
 }  // namespace
 
 std::vector<std::string> exportFormats() {
@@ -86,7 +96,8 @@ std::vector<std::string> exportFormats() {
 
 std::vector<std::string> exportLabels(const Source& source, LabelFeed& labels, const Schema& schema,
                                       const Path& out, const ExportOptions& options, Progress& progress,
-                                      const ColourFeed& imageColours) try {
+                                      const ColourFeed& imageColours,
+                                      const BeforeReplacingLabels& beforeReplacingLabels) try {
     if (out.empty()) fail("an export needs a place to go");
     const std::string format = lowerCase(options.format);
     const bool sequence = source.info().sequence;
@@ -108,6 +119,8 @@ std::vector<std::string> exportLabels(const Source& source, LabelFeed& labels, c
     } else {
         exportFile(job, out, format);
     }
+    const std::vector<std::uint32_t> replaced = scansWithReplacedLabels(job);
+    if (beforeReplacingLabels && !replaced.empty()) beforeReplacingLabels(replaced);
     progress.throwIfCancelled();
     job.output.commit();
     return job.notes;

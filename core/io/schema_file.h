@@ -31,5 +31,7 @@ struct ClassMap {
 
 /// The `learning_map` of a YAML class file, or a YAML or JSON file that is itself a map from id to id.
 ClassMap loadClassMap(const Path& file);
+/// The `learning_map_inv` of a YAML class file, or a file that is itself a map from id to id.
+std::map<ClassId, ClassId> loadIncomingClassMap(const Path& file);
 
 }  // namespace stipple

@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <exception>
+#include <set>
 
 #include "core/base/parallel.h"
+#include "core/io/file_source.h"
 #include "core/io/formats/formats.h"
-#include "core/io/paths.h"
 #include "core/io/poses/place_scans.h"
-#include "core/io/schema_file.h"
+#include "core/io/reading.h"
 #include "core/io/sequence/room_annotations.h"
 #include "core/io/sequence/side_labels.h"
-#include "core/io/sequence/source_files.h"
+#include "core/io/sequence/source_classes.h"
+#include "core/io/table/numeric_fields.h"
 
 namespace stipple {
 namespace {
@@ -29,8 +31,9 @@ void openScan(ScanFiles& scan, const SourceOptions& options, const Progress& pro
     }
 }
 
-/// Of several faults, reports that of the first scan, whichever thread meets it.
-void openScans(SourceFiles& files, SourceOptions options, Progress& progress) {
+/// Of several faults, reports that of the first scan, whichever thread meets it. What the first scan settles
+/// for all goes into `options`.
+void openScans(SourceFiles& files, SourceOptions& options, Progress& progress) {
     progress.begin("Checking scans", files.scans.size());
     if (files.kittiLayout && options.recordWidth == 0 && files.scans[0].points.stem().extension() != ".pcd") {
         options.recordWidth = 4;
@@ -53,82 +56,51 @@ void openScans(SourceFiles& files, SourceOptions options, Progress& progress) {
     }
 }
 
-/// RELLIS-3D is often copied into SemanticKITTI's folders, and then only its ids give it away.
-bool hasRellisIds(const ScanFiles& scan) {
-    if (scan.labels.empty() || sideFormOf(scan.labels) != SideForm::Words) return false;
-    std::vector<Label> labels(std::min(scan.cloud->records(), 1u << 18));
-    SideLabelReader(scan.labels).read(labels);
-    std::vector<bool> occurs(classIdCount);
-    for (const Label label : labels) occurs[classOf(label)] = true;
-    const auto strangers = [&](const char* preset) {
-        std::vector<bool> unknown = occurs;
-        const Schema schema = *findPreset(preset);
-        for (const ClassInfo& known : schema.classes) unknown[known.id] = false;
-        return std::count(unknown.begin(), unknown.end(), true);
-    };
-    return strangers("rellis") == 0 && strangers("semantickitti") > 2;
+std::vector<std::string> fieldsOf(const SourceFiles& files) {
+    std::vector<std::string> fields;
+    std::set<std::string> layouts, known;
+    for (const ScanFiles& scan : files.scans) {
+        if (!layouts.insert(scan.cloud->layout().fieldNames()).second) continue;
+        for (std::string& name : numericFieldsOf(*scan.cloud)) {
+            if (known.insert(name).second) fields.push_back(std::move(name));
+        }
+    }
+    return fields;
 }
 
-Schema chooseSchema(const SourceFiles& files, const SourceOptions& options) {
-    if (!options.classes.empty()) return loadSchema(options.classes);
-    const ScanFiles& first = files.scans[0];
-    const Path beside = files.sequence ? findIn(files.root, {"classes.json"})
-                                       : findCompanion(files.root, first.points, ".classes.json");
-    if (!beside.empty()) return loadSchema(beside);
-    if (!files.preset.empty()) return *findPreset(files.preset);
-    if (!first.labels.empty() && sideFormOf(first.labels) == SideForm::Bytes) return *findPreset("nuscenes");
-    if (extensionOf(first.labels) == ".labels" && first.cloud->layout().width == 7)
-        return *findPreset("semantic3d");
-    if (!first.cloud->preset().empty()) return *findPreset(first.cloud->preset());
-    if (const auto& field = first.cloud->labelFields().classId;
-        field && plainName(field->name) == "classification") {
-        return *findPreset("asprs");
-    }
-    return *findPreset(hasRellisIds(first) ? "rellis" : "semantickitti");
+WorldFrame frameOf(const FileSource& source, const SourceOptions& options) {
+    // Poses turn a scan's own axes any way.
+    const bool turned = source.info().kind == SourceKind::Drive && source.info().posed;
+    WorldFrame frame = source.files()->scans[0].cloud->reference().frame.value_or(WorldFrame{});
+    if (turned) frame.up = WorldFrame{}.up;
+    if (options.metresPerUnit) frame.metresPerUnit = frame.metresPerHeightUnit = *options.metresPerUnit;
+    frame.up = options.up.value_or(frame.up);
+    return frame;
 }
 
-class FileSource final : public Source {
-public:
-    FileSource(const Path& path, const SourceOptions& options, Progress& progress)
-        : files_(findSourceFiles(path, options)) {
-        openScans(files_, options, progress);
-        info_ = {.path = path, .sequence = files_.sequence, .schema = chooseSchema(files_, options)};
-        for (const ScanFiles& scan : files_.scans) {
-            const Cloud& cloud = *scan.cloud;
-            info_.scans.push_back({.name = scan.points.filename(),
-                                   .records = cloud.records(),
-                                   .fingerprint = cloud.fingerprint()});
-            info_.hasColour = info_.hasColour || cloud.hasColour();
-        }
-        if (std::ranges::none_of(info_.scans, &Scan::records)) {
-            failIn(files_.scans[0].points, "no points: the file is empty");
-        }
-        placeScans(*this, options, info_, progress);
+std::unique_ptr<Source> openFiles(const Path& path, SourceOptions options, Progress& progress) {
+    SourceFiles files = findSourceFiles(path, options);
+    openScans(files, options, progress);
+    SourceClasses classes = chooseClasses(files, options);
+    SourceInfo info{.path = path,
+                    .sequence = files.sequence,
+                    .schema = std::move(classes.schema),
+                    .reading = readingOf(files, options),
+                    .ownClasses = classes.own,
+                    .fields = fieldsOf(files)};
+    for (const ScanFiles& scan : files.scans) {
+        const Cloud& cloud = *scan.cloud;
+        info.scans.push_back(
+            {.name = scan.name(), .records = cloud.records(), .fingerprint = cloud.fingerprint()});
+        info.hasColour = info.hasColour || cloud.hasColour();
     }
-
-    const SourceInfo& info() const override { return info_; }
-    const SourceFiles* files() const override { return &files_; }
-
-    void read(std::size_t scan, const RecordSink& sink) const override {
-        files_.scans[scan].read(info_.schema.deletedLabel(),
-                                [&](std::span<Record> records, const Block&) { sink(records); });
-    }
-
-    bool seekable(std::size_t scan) const override {
-        return files_.scans[scan].labels.empty() && files_.scans[scan].cloud->recordsOffset();
-    }
-
-    void readPart(std::size_t scan, std::uint32_t first, std::uint32_t count,
-                  const RecordSink& sink) const override {
-        if (!seekable(scan)) return Source::readPart(scan, first, count, sink);
-        files_.scans[scan].cloud->readPart(first, count, info_.schema.deletedLabel(),
-                                           [&](std::span<Record> records, const Block&) { sink(records); });
-    }
-
-private:
-    SourceFiles files_;
-    SourceInfo info_;
-};
+    if (std::ranges::none_of(info.scans, &Scan::records))
+        failIn(files.scans[0].points, "no points: the file is empty");
+    auto source = std::make_unique<FileSource>(std::move(files), std::move(info));
+    placeScans(*source, options, progress);
+    source->info().frame = frameOf(*source, options);
+    return source;
+}
 
 }  // namespace
 
@@ -143,10 +115,30 @@ void Source::readPart(std::size_t scan, std::uint32_t first, std::uint32_t count
     });
 }
 
+void Source::readField(std::size_t scan, const std::string& name, const FieldSink& sink) const {
+    const bool intensity = name == "intensity";
+    std::vector<double> values;
+    read(scan, [&](std::span<const Record> records) {
+        values.clear();
+        for (const Record& record : records) values.push_back(intensity ? record.intensity : std::nan(""));
+        sink(values);
+    });
+}
+
+double Source::fieldAt(std::size_t scan, const std::string& name, std::uint32_t index) const {
+    double value = std::nan("");
+    std::size_t first = 0;
+    readField(scan, name, [&](std::span<const double> values) {
+        if (index >= first && index - first < values.size()) value = values[index - first];
+        first += values.size();
+    });
+    return value;
+}
+
 std::unique_ptr<Source> openSource(const Path& path, const SourceOptions& options, Progress& progress) try {
     Path absolute = std::filesystem::absolute(path).lexically_normal();
     if (!absolute.has_filename()) absolute = absolute.parent_path();
-    return std::make_unique<FileSource>(absolute, options, progress);
+    return openFiles(absolute, options, progress);
 } catch (const std::filesystem::filesystem_error& error) {
     failIn(error.path1().empty() ? path : error.path1(), "cannot open: {}", error.code().message());
 }

@@ -175,4 +175,15 @@ ClassMap loadClassMap(const Path& file) {
     });
 }
 
+std::map<ClassId, ClassId> loadIncomingClassMap(const Path& file) {
+    return parseFile(file, [](const std::string& text) {
+        const YAML::Node root = parseYaml(text);
+        const bool whole = section(root, "labels").IsMap() || section(root, "learning_map").IsMap();
+        std::map<ClassId, ClassId> ids = idMap(section(root, "learning_map_inv"));
+        if (ids.empty() && !whole) ids = idMap(root);
+        if (ids.empty()) fail("has no learning_map_inv");
+        return ids;
+    });
+}
+
 }  // namespace stipple

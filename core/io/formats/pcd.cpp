@@ -75,6 +75,7 @@ public:
         };
         const auto sizes = list("size", "4"), types = list("type", "F"), counts = list("count", "1");
         Layout layout{encoding};
+        if (entries_.contains("width") && number("width") < points()) layout.imageWidth = number("width");
         for (std::size_t i = 0; i < names.size(); ++i) {
             const auto count = parseCount(counts[i]);
             if (!count || *count > mostElements)

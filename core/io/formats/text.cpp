@@ -174,6 +174,7 @@ std::unique_ptr<Cloud> openText(const Path& file, const SourceOptions& options, 
 
     PlainBody body{.rows = {file, top.start, top.separator}, .layout = {Layout::Encoding::Text}};
     for (const std::string& name : names) body.layout.add(name, Scalar::Float64);
+    if (top.header.names.empty()) body.layout.guessedColumns = fmt::format("{}", fmt::join(names, ","));
     for (const Field* axis : positionFields(body.layout)) {
         const auto lacks = [&](const Row& row) {
             return row.size() <= axis->position || row[axis->position].empty();

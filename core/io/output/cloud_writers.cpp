@@ -80,7 +80,7 @@ struct Columns {
 Columns usualColumns(const ConvertedPoints& points, Scalar coordinateType, bool packedColour) {
     Columns columns;
     for (int axis = 0; axis < 3; ++axis) columns.add(axisNames[axis], coordinateType, coordinate(axis));
-    if (points.firstCloud().hasIntensity())
+    if (points.firstCloud().intensityField())
         columns.add("intensity", Scalar::Float32, fromRecord(intensityOf));
     if (points.hasColour() && packedColour) {
         columns.add("rgb", Scalar::UInt32, fromRecord([](const Record& record) { return record.colour; }));

@@ -2,23 +2,11 @@
 
 #include <algorithm>
 
+#include "core/io/table/numeric_fields.h"
 #include "core/io/text/cells.h"
 
 namespace stipple {
 namespace {
-
-/// Whether a column of text, which may hold anything, has numbers in its first rows.
-bool holdsNumbers(const Cloud& cloud, const Field& field) try {
-    if (cloud.layout().encoding != Layout::Encoding::Text) return true;
-    std::vector<double> values;
-    cloud.visit(std::min<std::uint32_t>(cloud.records(), blockRecords), [&](const Block& block) {
-        values.resize(block.size());
-        block.get(field, values);
-    });
-    return true;
-} catch (const Error&) {
-    return false;
-}
 
 bool isAnyOf(const Field& field, std::initializer_list<std::string_view> plainNames) {
     return std::ranges::count(plainNames, plainName(field.name)) > 0;
@@ -40,17 +28,13 @@ void ConvertedPoints::chooseCarriedFields() {
     for (const Field& field : firstCloud().otherFields()) {
         const bool unturnedNormal =
             placed() && isAnyOf(field, {"nx", "ny", "nz", "normalx", "normaly", "normalz"});
-        const bool clashes = isAnyOf(field, {"x", "y", "z", "intensity", "red", "green", "blue", "rgb",
-                                             "label", "instance", "fullclass"});
         const bool exact = field.type != Scalar::Int64 && field.type != Scalar::UInt64;
-        if (field.count != 1 || unturnedNormal || clashes || !exact || !holdsNumbers(firstCloud(), field)) {
+        if (unturnedNormal || !exact || !isPlainNumber(firstCloud(), field)) {
             job_.note(fmt::format("The field \"{}\" is left out.", excerpt(field.name)));
             continue;
         }
         const bool scaled = field.mask == 0 && (field.scale != 1 || field.offset != 0);
-        Field& carried = carried_.emplace_back(field.name, scaled ? Scalar::Float64 : field.type);
-        std::ranges::replace_if(
-            carried.name, [](unsigned char c) { return c <= ' ' || c == ',' || c == ';' || c == '"'; }, '_');
+        carried_.emplace_back(exportedName(field), scaled ? Scalar::Float64 : field.type);
     }
 }
 

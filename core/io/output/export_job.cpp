@@ -58,6 +58,7 @@ void ExportJob::read(PointId first, std::span<Label> labels) {
 }
 
 Label ExportJob::mapped(Label label) const {
+    if (options.classesOnly) label = classOf(label);
     if (!map_) return label;
     const auto found = map_->ids.find(classOf(label));
     if (found == map_->ids.end())
@@ -68,7 +69,7 @@ Label ExportJob::mapped(Label label) const {
 LabelSupply ExportJob::supplyFor(std::uint32_t scan) {
     return [this, scan](std::uint32_t first, std::span<Label> labels) {
         read({scan, first}, labels);
-        if (!map_) return;
+        if (!map_ && !options.classesOnly) return;
         for (Label& label : labels) label = mapped(label);
     };
 }

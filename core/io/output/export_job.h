@@ -30,7 +30,7 @@ public:
     void begin(unsigned passes);
     /// Fills `labels` as the project has them, and reports the progress.
     void read(PointId first, std::span<Label> labels);
-    /// Applies the class map.
+    /// Applies the class map, and drops the instance where only classes are wanted.
     Label mapped(Label label) const;
     /// Both of those, for one scan.
     LabelSupply supplyFor(std::uint32_t scan);

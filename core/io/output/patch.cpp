@@ -28,10 +28,11 @@ Patch::Patch(const Cloud& cloud, LabelSupply supply, Label unlabelled)
     packed_ = packed_ && !fields_.instance;
     if (!changed_) return;
 
-    if (!fields_.classId) addField(fields_.classId, "label");
+    if (!fields_.classId) addField(fields_.classId, fields_.addedClassName);
     if (!fields_.fullClass && largestClass > fields_.classId->capacity())
         addField(fields_.fullClass, std::string(fullClassName));
-    if (!fields_.instance && !packed_ && largestInstance > 0) addField(fields_.instance, "instance");
+    if (!fields_.instance && !packed_ && largestInstance > 0)
+        addField(fields_.instance, fields_.addedInstanceName);
     if (largestInstance == 0) return;
     const Field& holder = packed_ ? *fields_.classId : *fields_.instance;
     const double capacity = fields_.instanceIncludesClass ? kitti360InstanceStep - 1

@@ -44,6 +44,13 @@ bool canStageBeside(const Path& folder) {
            own.st_uid == parent.st_uid && ::access(folder.parent_path().c_str(), W_OK) == 0;
 }
 
+/// Follows links, even one whose target has yet to be made.
+Path resolved(const Path& path) {
+    Path file = fs::weakly_canonical(fs::absolute(path));
+    while (fs::is_symlink(file)) file = fs::weakly_canonical(file.parent_path() / fs::read_symlink(file));
+    return file;
+}
+
 void move(const Path& from, const Path& to) {
     if (std::rename(from.c_str(), to.c_str()) != 0) failWithErrno(to, "write");
 }
@@ -111,8 +118,9 @@ StagedOutput::Stage& StagedOutput::stageFor(const Path& target) {
 }
 
 Path StagedOutput::stage(const Path& destination) try {
-    const Path folder = fs::weakly_canonical(fs::absolute(destination).parent_path());
-    const Path file = folder / destination.filename();
+    const Path file = resolved(destination), folder = file.parent_path();
+    if (!destinations_.insert(file).second)
+        failIn(destination, "two of the export's files would have this name");
     if (fs::is_directory(file)) failIn(destination, "is a folder, and the export needs a file there");
     if (fs::is_other(file)) failIn(destination, "is a device or a pipe, and the export needs a file there");
     Path target = folder;
@@ -124,6 +132,10 @@ Path StagedOutput::stage(const Path& destination) try {
     return staged;
 } catch (const fs::filesystem_error& error) {
     failIn(destination, "cannot write: {}", error.code().message());
+}
+
+bool StagedOutput::replaces(const Path& file) const {
+    return destinations_.contains(resolved(file));
 }
 
 void StagedOutput::commit() try {

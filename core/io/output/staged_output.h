@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "core/base/file.h"
@@ -20,8 +21,10 @@ public:
     /// the files for finished ones, and from where a whole folder can be replaced in one step.
     void fillWholeFolders() { wholeFolders_ = true; }
 
-    /// Where to write what will become `destination`.
+    /// Where to write what will become `destination` or, if that is a symbolic link, its target.
     Path stage(const Path& destination);
+    /// Whether something is staged to take the place of `file`, under any of its names.
+    bool replaces(const Path& file) const;
     /// Returns once every file is in place and on disk.
     void commit();
 
@@ -37,6 +40,8 @@ private:
 
     /// By the folder that each will become or be merged into.
     std::map<Path, Stage> stages_;
+    /// With no link in them.
+    std::set<Path> destinations_;
     bool wholeFolders_ = false;
 };
 

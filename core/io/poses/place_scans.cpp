@@ -6,6 +6,7 @@
 #include "core/io/poses/estimate.h"
 #include "core/io/poses/overlap.h"
 #include "core/io/poses/pose_file.h"
+#include "core/io/poses/tiles.h"
 
 namespace stipple {
 namespace {
@@ -45,6 +46,8 @@ void placeByFile(const Source& source, const Path& file, const SourceOptions& op
     const auto calibration =
         calibrationFile.empty() ? std::nullopt : std::optional(readCalibration(calibrationFile));
     const std::vector<Pose> poses = readPoses(file, info.scans, files.kittiLayout, info.warnings);
+    info.reading.poses = file;
+    info.reading.calibration = calibrationFile;
     for (std::size_t i = 0; i < poses.size(); ++i) {
         info.scans[i].pose = calibration ? toLidarPose(poses[i], *calibration) : poses[i];
     }
@@ -89,9 +92,7 @@ std::vector<Path> textFilesNear(const SourceFiles& files) {
 }  // namespace
 
 void askAboutPoses(const Path& source, const SourceOptions& options) {
-    const bool chosen =
-        !options.poses.empty() || options.noPoses || options.estimatePoses || !options.scene.empty();
-    if (chosen || !is_directory(source)) return;
+    if (options.choosesPoses() || !options.scene.empty() || !is_directory(source)) return;
     const SourceFiles files =
         findSourceFiles((absolute(source).lexically_normal() / "").parent_path(), options);
     if (!files.sequence || files.scans[0].pose || !findIn(files.root, {"poses.txt"}).empty()) return;
@@ -119,15 +120,17 @@ void askAboutPoses(const Path& source, const SourceOptions& options) {
                     std::move(readings));
 }
 
-void placeScans(const Source& source, const SourceOptions& options, SourceInfo& info, Progress& progress) {
+void placeScans(FileSource& source, const SourceOptions& options, Progress& progress) {
+    SourceInfo& info = source.info();
     const SourceFiles& files = *source.files();
     if (!files.sequence) {
         if (!options.poses.empty()) failIn(options.poses, "poses place a folder of scans, not a single file");
         return;
     }
     setTimes(files, info);
-    info.posed = !options.noPoses;
-    if (options.noPoses) return;
+    info.kind = options.sameFrame ? SourceKind::Tiles : SourceKind::Drive;
+    info.posed = options.sameFrame || !options.noPoses;
+    if (options.sameFrame || options.noPoses) return;
     if (!options.poses.empty()) {
         placeByFile(source, options.poses, options, info);
     } else if (options.estimatePoses) {
@@ -137,6 +140,9 @@ void placeScans(const Source& source, const SourceOptions& options, SourceInfo& 
         for (std::size_t i = 0; i < info.scans.size(); ++i) info.scans[i].pose = *files.scans[i].pose;
     } else if (const Path file = findPoseFile(files); !file.empty()) {
         placeByFile(source, file, options, info);
+    } else if (options.edition != Edition::First && coverOneArea(files, info.warnings)) {
+        info.kind = SourceKind::Tiles;
+        info.reading.sameFrame = true;
     } else {
         info.posed = false;
     }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/io/sequence/source_files.h"
+#include "core/io/file_source.h"
 
 namespace stipple {
 
-/// Gives the scans of `info`, which is that of `source`, their times and poses.
-void placeScans(const Source& source, const SourceOptions& options, SourceInfo& info, Progress& progress);
+/// Gives the scans their times and poses, and the source its kind.
+void placeScans(FileSource& source, const SourceOptions& options, Progress& progress);
 
 }  // namespace stipple

@@ -48,6 +48,7 @@ struct Scene {
     Path tables;
     std::vector<Frame> frames;
     std::vector<Frame> images;
+    std::string name;
 };
 
 /// A table's file name, which an export repeats under its own folder, and so must not lead out of it.
@@ -69,7 +70,9 @@ void addScenes(const Path& tables, std::map<std::string, Scene>& scenes) {
         const std::string extension = extensionOf(row.at("filename").get<std::string>());
         if (extension != ".bin" && extension != ".jpg" && extension != ".png") return;
         const Path file = tables.parent_path() / insidePath(tables / "sample_data.json", row.at("filename"));
-        Scene& scene = scenes[sceneOfSample[row.at("sample_token")]];
+        const std::string& name = sceneOfSample[row.at("sample_token")];
+        Scene& scene = scenes[name];
+        scene.name = name;
         // The mini set repeats scenes of the full one.
         if (scene.tables.empty()) scene.tables = tables;
         if (scene.tables != tables) return;
@@ -139,7 +142,8 @@ SourceFiles filesOf(Scene scene, const SourceOptions& options) {
             labelFiles[row.at("sample_data_token")] = insidePath(table, row.at("filename"));
         });
     }
-    SourceFiles files{.root = scene.tables.parent_path(), .sequence = true, .preset = "nuscenes"};
+    SourceFiles files{
+        .root = scene.tables.parent_path(), .sequence = true, .preset = "nuscenes", .scene = scene.name};
     for (std::size_t i = 0; i < scene.frames.size(); ++i) {
         const Frame& frame = scene.frames[i];
         const Path usual =

@@ -23,7 +23,11 @@ struct ScanFiles {
     /// Null until the source is opened.
     std::shared_ptr<const Cloud> cloud;
     std::shared_ptr<const RoomAnnotations> annotations;
+    /// For a scan that is only a part of `points`, the name that it goes by.
+    std::string partName;
 
+    std::string name() const { return partName.empty() ? points.filename().string() : partName; }
+    bool hasLabels() const { return !labels.empty() || annotations || cloud->labelFields().classId; }
     /// The cloud's records, with their labels from wherever those are kept.
     void read(Label unlabelled, const Cloud::Sink& sink) const;
 };
@@ -38,6 +42,8 @@ struct SourceFiles {
     /// The preset that the layout implies, or nothing.
     std::string preset;
     std::vector<ScanFiles> scans;
+    /// The nuScenes scene that the scans belong to.
+    std::string scene;
 };
 
 /// The key frames of one scene, if `folder` is a nuScenes data set or its folder of tables.

@@ -33,6 +33,66 @@ void Cloud::describe(Layout layout, std::uint64_t records, const SourceOptions& 
     findFields();
     labels_ = LabelFields::find(path_, layout_, options);
     sampleRecords();
+    labels_.instanceIncludesClass = countsInstancesByClass(options);
+}
+
+bool Cloud::countsInstancesByClass(const SourceOptions& options) const {
+    if (!labels_.classId || !labels_.instance) return false;
+    if (options.instanceForm != InstanceForm::Guessed) return options.instanceForm == InstanceForm::Kitti360;
+    if (plainName(labels_.classId->name) != "semantic") return false;
+    // Some objects of a few classes are all that a plain file needs to look like this, so every record
+    // counts, and so does KITTI-360's own rule that its first classes have no objects.
+    constexpr double firstCountable = 11;
+    const bool strict = options.edition != Edition::First;
+    const bool wideColour = !colour_.empty() && colour_[0]->type != Scalar::UInt8;
+    const std::uint32_t sampled = wideColour ? blockRecords : sampledRecords;
+    bool agrees = true, anyClass = false;
+    std::vector<double> classes, instances;
+    visit(strict ? records_ : std::min(records_, sampled), [&](const Block& block) {
+        if (!agrees) return;
+        classes.resize(block.size());
+        instances.resize(block.size());
+        block.get(*labels_.classId, classes);
+        block.get(*labels_.instance, instances);
+        anyClass = anyClass || std::ranges::max(classes) > 0;
+        agrees = std::ranges::equal(classes, instances, [&](double id, double instance) {
+            if (strict && id > 0 && id < firstCountable) return instance == id * kitti360InstanceStep;
+            return id < 0 || std::floor(instance / kitti360InstanceStep) == id;
+        });
+    });
+    return agrees && anyClass;
+}
+
+/// A pinhole camera looks along z, and all the pixels of a row have one slope, which grows downwards.
+bool Cloud::isDepthImage() const {
+    constexpr std::uint32_t mostPixels = 1 << 18;
+    constexpr double tolerance = 1e-3;
+    if (layout_.imageWidth < 2) return false;
+    std::vector<double> y, z;
+    std::uint64_t pixel = 0, row = 0, rows = 0;
+    double slope = -infinity;
+    bool fits = true;
+    visit(std::min(records_, mostPixels), [&](const Block& block) {
+        y.resize(block.size());
+        z.resize(block.size());
+        block.get(*position_[1], y);
+        block.get(*position_[2], z);
+        for (std::size_t i = 0; i < y.size(); ++i, ++pixel) {
+            if (!std::isfinite(y[i] / z[i])) continue;
+            const bool newRow = pixel / layout_.imageWidth != row || rows == 0;
+            row = pixel / layout_.imageWidth;
+            const double step = y[i] / z[i] - std::exchange(slope, y[i] / z[i]);
+            fits = fits && z[i] > 0 && (newRow ? step > 0 : std::abs(step) < tolerance);
+            rows += newRow ? 1 : 0;
+        }
+    });
+    // A flat grid of heights has one slope a row too, but no camera sees so few rows or so wide an angle.
+    return fits && rows > 8 && std::abs(slope) < 2;
+}
+
+SpatialReference Cloud::reference() const {
+    if (!isDepthImage()) return {};
+    return {.frame = WorldFrame{.up = {0, -1, 0}}};
 }
 
 void Cloud::findFields() {
@@ -62,7 +122,6 @@ void Cloud::sampleRecords() {
                   for (const double value : values) brightest = std::max(brightest, value);
               }
               if (!std::exchange(first, false)) return;
-              labels_.detectConvention(block);
               for (const Field* axis : position_) {
                   block.get(*axis, values);
                   fingerprint_ =

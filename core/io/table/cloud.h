@@ -4,6 +4,7 @@
 #include "core/io/source.h"
 #include "core/io/table/block.h"
 #include "core/io/table/label_fields.h"
+#include "core/io/table/reference.h"
 
 namespace stipple {
 
@@ -22,7 +23,12 @@ public:
     const Layout& layout() const { return layout_; }
     const LabelFields& labelFields() const { return labels_; }
     bool hasColour() const { return packedColour_ || colour_.size() == 3; }
-    bool hasIntensity() const { return intensity_ != nullptr; }
+    /// Null or empty where the records have none.
+    const Field* intensityField() const { return intensity_; }
+    const Field* packedColourField() const { return packedColour_; }
+    const std::vector<const Field*>& colourFields() const { return colour_; }
+    /// As --columns would name them, where the file itself does not.
+    const std::string& guessedColumns() const { return layout_.guessedColumns; }
     /// Of the number of records and the first positions.
     std::uint64_t fingerprint() const { return fingerprint_; }
 
@@ -53,6 +59,7 @@ public:
     virtual Scalar addedType() const { return Scalar::UInt32; }
     /// The preset that the format implies, or nothing.
     virtual std::string preset() const { return {}; }
+    virtual SpatialReference reference() const;
     /// For a format that keeps labels in a side file, that file's extension.
     virtual std::string sideExtension() const { return {}; }
 
@@ -70,6 +77,8 @@ private:
     BlockVisitor decoder(std::uint32_t index, Label unlabelled, const Sink& sink) const;
     void findFields();
     void sampleRecords();
+    bool countsInstancesByClass(const SourceOptions& options) const;
+    bool isDepthImage() const;
     void readColours(const Block& block, std::span<double> values, std::span<Record> records) const;
 
     Path path_;

@@ -8,11 +8,12 @@ namespace stipple {
 namespace {
 
 std::optional<Field> chooseField(const Path& file, const Layout& layout, const std::string& chosen,
-                                 std::initializer_list<std::string_view> usual) {
+                                 std::initializer_list<std::string_view> usual, bool mayLack = false) {
     if (chosen == "none") return std::nullopt;
     const Field* field = chosen.empty() ? layout.find(usual) : layout.find({chosen});
     if (field) return *field;
-    if (!chosen.empty()) failIn(file, "no field is named \"{}\"; it has {}", chosen, layout.fieldNames());
+    if (!chosen.empty() && !mayLack)
+        failIn(file, "no field is named \"{}\"; it has {}", chosen, layout.fieldNames());
     return std::nullopt;
 }
 
@@ -36,13 +37,18 @@ std::uint32_t toId(const Path& file, const Field& field, double value, double la
 }  // namespace
 
 LabelFields LabelFields::find(const Path& file, const Layout& layout, const SourceOptions& options) {
+    // A project's reading names fields that some scans lack, or that its first export will add.
+    const bool mayLack = options.edition >= Edition::Second;
     LabelFields fields;
     fields.classId = chooseField(file, layout, options.labelField,
                                  {"label", "classification", "semantic", "semantic_label", "semantic_id",
-                                  "semantic_class", "class", "class_id", "labels", "label_id"});
+                                  "semantic_class", "class", "class_id", "labels", "label_id"},
+                                 mayLack);
     fields.instance = chooseField(file, layout, options.instanceField,
-                                  {"instance", "instance_id", "instance_label", "instances"});
+                                  {"instance", "instance_id", "instance_label", "instances"}, mayLack);
     if (fields.classId) fields.fullClass = chooseField(file, layout, "", {fullClassName});
+    if (mayLack && !options.labelField.empty()) fields.addedClassName = options.labelField;
+    if (mayLack && !options.instanceField.empty()) fields.addedInstanceName = options.instanceField;
     return fields;
 }
 
@@ -74,17 +80,6 @@ void LabelFields::read(const Path& file, const Block& block, Label unlabelled,
             label = makeLabel(classOf(label), instanceIncludesClass ? id % kitti360InstanceStep : id);
         });
     }
-}
-
-void LabelFields::detectConvention(const Block& block) {
-    if (!classId || !instance || plainName(classId->name) != "semantic") return;
-    std::vector<double> classes(block.size()), instances(block.size());
-    block.get(*classId, classes);
-    block.get(*instance, instances);
-    const auto agree = [](double semantic, double id) {
-        return semantic < 0 || std::floor(id / kitti360InstanceStep) == semantic;
-    };
-    instanceIncludesClass = std::ranges::equal(classes, instances, agree) && std::ranges::max(classes) > 0;
 }
 
 }  // namespace stipple

@@ -19,14 +19,14 @@ struct LabelFields {
     std::optional<Field> instance;
     /// KITTI-360 stores class * 1000 + instance.
     bool instanceIncludesClass = false;
+    /// What an export calls the fields that it has to add.
+    std::string addedClassName = "label", addedInstanceName = "instance";
 
     /// The fields that the options name, or else the usual ones.
     static LabelFields find(const Path& file, const Layout& layout, const SourceOptions& options);
 
     /// A negative or missing class is `unlabelled`. Throws for a value that is no id.
     void read(const Path& file, const Block& block, Label unlabelled, std::span<Label> labels) const;
-    /// Sets `instanceIncludesClass` if the block shows that convention.
-    void detectConvention(const Block& block);
 };
 
 inline constexpr unsigned kitti360InstanceStep = 1000;

@@ -72,6 +72,10 @@ struct Layout {
     std::vector<Field> fields;
     /// Of a record, in bytes or columns.
     std::size_t width = 0;
+    /// For records that are the pixels of an image, how many a row has.
+    std::uint64_t imageWidth = 0;
+    /// The fields' names with commas between them, where only their values suggested those.
+    std::string guessedColumns;
 
     /// Appends a field to the record.
     Field& add(std::string name, Scalar type, std::size_t count = 1);

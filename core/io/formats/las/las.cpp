@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/formats/formats.h"
+#include "core/io/formats/las/coordinate_system.h"
 #include "core/io/formats/las/las_header.h"
 #include "core/io/formats/las/laz.h"
 #include "core/io/formats/pdal.h"
@@ -47,6 +48,12 @@ public:
     const Path& plainFile() const override { return las_; }
     Scalar addedType() const override { return Scalar::UInt16; }
 
+    SpatialReference reference() const override {
+        SpatialReference reference = coordinateSystemIn(header_.descriptions());
+        reference.bounds = header_.bounds();
+        return reference;
+    }
+
     static constexpr const char* temporaryName = "points.las";
 
 private:
@@ -76,8 +83,11 @@ private:
 
 std::unique_ptr<Cloud> openLas(const Path& file, const SourceOptions& options, const Progress& progress) {
     const LasHeader header(File(file, File::Mode::Read));
+    const bool geographic =
+        coordinateSystemIn(options.edition == Edition::First ? header.vlrs : header.descriptions())
+            .geographic;
     // A scale of a millimetre or so shows that the coordinate system is named wrongly.
-    if (header.points() > 0 && header.geographic() && header.scale().x < 1e-4) {
+    if (header.points() > 0 && geographic && header.scale().x < 1e-4) {
         failIn(
             file,
             "x and y are in degrees, so its shapes would be distorted; project it to metres or feet first, "

@@ -17,11 +17,11 @@ constexpr std::size_t globalEncoding = 6, major = 24, minor = 25, software = 58,
                       evlrStart = 235, evlrCount = 243, points = 247, byReturn = 255;
 }
 
-constexpr std::size_t smallestHeader = 227, newestHeader = 375, vlrHeader = 54;
+constexpr std::size_t smallestHeader = 227, newestHeader = 375, vlrHeader = 54, evlrHeader = 60;
+constexpr std::uint32_t mostEvlrs = 1000;
 constexpr std::size_t largestHeader = 256 << 20;
 constexpr std::uint8_t compressedBit = 0x80;
 constexpr std::uint16_t standardTimeBit = 1, wktBit = 16;
-constexpr std::string_view projection = "LASF_Projection";
 
 }  // namespace
 
@@ -73,6 +73,7 @@ LasHeader::LasHeader(const File& file) {
     if (!scale().finite() || !offset().finite() || scale().x * scale().y * scale().z == 0) {
         failIn(path, "damaged: its scale is zero, or its scale or offset is not finite");
     }
+    readExtendedDescriptions(file);
 }
 
 LasHeader::LasHeader(int format, std::uint64_t points, const Vec3& scale, const Vec3& offset)
@@ -132,20 +133,35 @@ std::pair<std::uint64_t, std::uint32_t> LasHeader::evlrs() const {
     return {get<std::uint64_t>(at::evlrStart), get<std::uint32_t>(at::evlrCount)};
 }
 
-bool LasHeader::geographic() const {
-    constexpr std::uint16_t geoKeys = 34735, wkt = 2112, modelTypeKey = 1024, geographicModel = 2;
-    for (const Vlr& vlr : vlrs) {
-        if (vlr.user() != projection) continue;
-        const std::string_view content = vlr.content();
-        if (vlr.id() == wkt && content.find("GEOG") != std::string_view::npos) {
-            return content.find("PROJ") == std::string_view::npos;
+void LasHeader::readExtendedDescriptions(const File& file) {
+    auto [start, count] = evlrs();
+    for (count = std::min(count, mostEvlrs); count > 0 && start < file.size() - evlrHeader; --count) {
+        const std::string head = readBytes(file, start, start + evlrHeader);
+        const auto length = load<std::uint64_t>(&head[20]);
+        start += evlrHeader;
+        if (length > file.size() - start) return;
+        const Vlr kind(head);
+        if ((kind.describesProjection() || kind.describesExtraBytes()) &&
+            length <= std::numeric_limits<std::uint16_t>::max()) {
+            extended_.emplace_back(kind.user(), kind.id(), readBytes(file, start, start + length));
         }
-        for (std::size_t key = 8; vlr.id() == geoKeys && key + 8 <= content.size(); key += 8) {
-            if (load<std::uint16_t>(&content[key]) == modelTypeKey)
-                return load<std::uint16_t>(&content[key + 6]) == geographicModel;
-        }
+        start += length;
     }
-    return false;
+}
+
+Box LasHeader::bounds() const {
+    Box box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box.max[axis] = get<double>(at::bounds + 16 * axis);
+        box.min[axis] = get<double>(at::bounds + 16 * axis + 8);
+    }
+    return box;
+}
+
+std::vector<Vlr> LasHeader::descriptions() const {
+    std::vector<Vlr> all = vlrs;
+    all.insert(all.end(), extended_.begin(), extended_.end());
+    return all;
 }
 
 Layout LasHeader::layout() const {
@@ -193,8 +209,7 @@ void LasHeader::setSummary(const Box& bounds, std::span<const std::uint64_t, 15>
 void LasHeader::adoptReference(const LasHeader& other) {
     store<std::uint16_t>(&fixed_[at::globalEncoding],
                          other.get<std::uint16_t>(at::globalEncoding) & (standardTimeBit | wktBit));
-    std::ranges::copy_if(other.vlrs, std::back_inserter(vlrs),
-                         [](const Vlr& vlr) { return vlr.user() == projection; });
+    std::ranges::copy_if(other.descriptions(), std::back_inserter(vlrs), &Vlr::describesProjection);
 }
 
 void LasHeader::addFields(const Path& file, std::span<const Field> fields) {

@@ -22,6 +22,7 @@ struct Vlr {
     std::string_view content() const;
     bool isLaszip() const { return user() == "laszip encoded"; }
     bool describesExtraBytes() const { return user() == "LASF_Spec" && id() == 4; }
+    bool describesProjection() const { return user() == "LASF_Projection"; }
 };
 
 /// All that a LAS or LAZ file holds before its points, kept as bytes so that a copy changes only what it
@@ -42,8 +43,9 @@ public:
     Vec3 offset() const;
     /// Where the records after the points start, and how many they are.
     std::pair<std::uint64_t, std::uint32_t> evlrs() const;
-    /// Whether the coordinate system is one of longitude and latitude.
-    bool geographic() const;
+    Box bounds() const;
+    /// The VLRs, and after them the EVLRs that describe the coordinate system or the extra bytes.
+    std::vector<Vlr> descriptions() const;
     /// The fields of a record, with those of the extra bytes.
     Layout layout() const;
 
@@ -67,10 +69,12 @@ private:
         return at + sizeof(Value) <= fixed_.size() ? load<Value>(&fixed_[at]) : 0;
     }
     bool hasExtendedCounts() const;
+    void readExtendedDescriptions(const File& file);
 
     std::string fixed_;
     /// Between the last VLR and the points.
     std::string gap_;
+    std::vector<Vlr> extended_;
 };
 
 }  // namespace stipple

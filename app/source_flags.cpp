@@ -1,0 +1,106 @@
+#include "app/source_flags.h"
+
+#include <CLI/CLI.hpp>
+
+#include "core/io/text/cells.h"
+
+namespace stipple {
+namespace {
+
+template <typename Target, typename Value>
+void addChoice(CLI::App& command, const std::string& flag, Target& target,
+               const std::vector<std::pair<std::string, Value>>& choices, const std::string& meaning) {
+    const auto choose = [&target, choices](const std::string& name) {
+        target = std::ranges::find(choices, name, &std::pair<std::string, Value>::first)->second;
+    };
+    command.add_option_function<std::string>(flag, choose, meaning)
+        ->transform(CLI::IsMember(choices, CLI::ignore_case));
+}
+
+}  // namespace
+
+void addPath(CLI::App& command, const std::string& flag, Path& path, const std::string& meaning) {
+    command
+        .add_option_function<std::string>(
+            flag, [&path](const std::string& text) { path = text; }, meaning)
+        ->type_name("PATH");
+}
+
+void addPoseFlags(CLI::App& command, SourceOptions& options) {
+    addPath(command, "--poses", options.poses, "The pose file of a sequence");
+    addPath(command, "--calib", options.calibration,
+            "A KITTI calibration file, whose Tr turns camera poses into LiDAR poses");
+    command
+        .add_flag("--estimate-poses", options.estimatePoses,
+                  "Register the scans to one another instead of reading poses")
+        ->excludes("--poses");
+    command.add_flag("--same-frame", options.sameFrame, "The files of the folder already share one frame")
+        ->excludes("--poses", "--estimate-poses");
+}
+
+void addSourceFlags(CLI::App& command, SourceOptions& options) {
+    const std::vector<std::pair<std::string, InstanceForm>> instanceForms{
+        {"plain", InstanceForm::Plain}, {"kitti360", InstanceForm::Kitti360}};
+    const std::vector<std::pair<std::string, double>> units{
+        {"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}, {"us-ft", 1200.0 / 3937}};
+    const std::vector<std::pair<std::string, Vec3>> axes{{"x", {1, 0, 0}},   {"y", {0, 1, 0}},
+                                                         {"z", {0, 0, 1}},   {"-x", {-1, 0, 0}},
+                                                         {"-y", {0, -1, 0}}, {"-z", {0, 0, -1}}};
+    addPoseFlags(command, options);
+    addPath(command, "--classes", options.classes, "A class file, or the name of a preset");
+    addPath(command, "--labels", options.labels, "A label file, or for a sequence their folder");
+    command.add_option("--label-field", options.labelField, "The field that holds the classes, or none");
+    command.add_option("--instance-field", options.instanceField,
+                       "The field that holds the instances, or none");
+    command.add_option("--columns", options.columns, "The columns of a text file, such as id,x,y,z,label");
+    command.add_option("--record-width", options.recordWidth, "The numbers in each record of a .bin file")
+        ->check(CLI::Range(3, 64));
+    command.add_option("--scene", options.scene, "One scene of a nuScenes data set");
+    command.add_flag("--ignore-count", options.ignoreCount,
+                     "Take every row of a PTS file, whatever its count line says");
+    command.add_flag("--no-poses", options.noPoses, "Leave each scan in its own frame")
+        ->excludes("--poses", "--estimate-poses", "--same-frame");
+    addChoice(command, "--instance-form", options.instanceForm, instanceForms,
+              "Whether instances are plain, or KITTI-360's class * 1000 + id");
+    addPath(command, "--class-map", options.classMap,
+            "A YAML file whose learning_map_inv renumbers the classes as they are read");
+    addChoice(command, "--units", options.metresPerUnit, units, "The unit of the coordinates");
+    addChoice(command, "--up", options.up, axes, "The axis that points up");
+}
+
+void addScanRange(CLI::App& command, std::function<void(std::uint32_t first, std::uint32_t last)> set,
+                  const std::string& flag, const std::string& meaning) {
+    const auto parse = [flag, set = std::move(set)](const std::string& text) {
+        const std::size_t dash = text.find_first_of("-:");
+        const auto first = parseCount(std::string_view(text).substr(0, dash));
+        const auto last =
+            dash == std::string::npos ? first : parseCount(std::string_view(text).substr(dash + 1));
+        if (!first || !last || *first > *last || *last > UINT32_MAX) {
+            throw CLI::ValidationError(flag, "takes a scan or a range, such as 10-19");
+        }
+        set(*first, *last);
+    };
+    command.add_option_function<std::string>(flag, parse, meaning)->type_name("FIRST-LAST");
+}
+
+void addExportFlags(CLI::App& command, ExportOptions& options) {
+    command.add_option("--format", options.format, "Another format than the source's")
+        ->transform(CLI::IsMember(exportFormats(), CLI::ignore_case));
+    addScanRange(command, [&](std::uint32_t first, std::uint32_t last) { options.scans = {first, last}; });
+    command.add_option("--only-classes", options.onlyClasses, "Only the points of these classes")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("ID,...");
+    command.add_flag("--merge", options.merge,
+                     "One cloud in world coordinates instead of a file for each scan");
+    addPath(command, "--class-map", options.classMap, "A YAML file whose learning_map renumbers the classes");
+    command.add_flag("--class-colours", options.classColours, "Write each point's class colour as its RGB");
+    command
+        .add_flag("--image-colours", options.imageColours, "Write the colours that the camera images give")
+        ->excludes("--class-colours");
+    command.add_flag("--classes-only", options.classesOnly, "Leave the instances out");
+    command.add_flag("--force", options.force,
+                     "Write over labels that have changed in the source since the import");
+}
+
+}  // namespace stipple
