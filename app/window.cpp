@@ -3,7 +3,7 @@
 #include <QApplication>
 #include <clocale>
 
-#include "ui/main_window.h"
+#include "ui/window/main_window.h"
 
 namespace stipple {
 namespace {

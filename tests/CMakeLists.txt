@@ -60,6 +60,8 @@ add_executable(window_tests ${sources})
 target_link_libraries(window_tests PRIVATE stipple_test_support stipple_ui)
 stipple_precompile(window_tests <gmock/gmock.h> <gtest/gtest.h> <QApplication> <QMainWindow> <QTreeWidget>)
 add_dependencies(window_tests read-mesh)
+set_source_files_properties(interaction/keyboard_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS STIPPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 function(stipple_add_window_tests name scale filter)
   math(EXPR width "1500 * ${scale}")

@@ -10,7 +10,7 @@ target_link_libraries(stipple_gpu PRIVATE
 stipple_glob(sources *.cpp)
 list(REMOVE_ITEM sources ${gpu_sources})
 add_library(stipple_ui STATIC ${sources})
-set_target_properties(stipple_ui PROPERTIES AUTOMOC ON)
+set_target_properties(stipple_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_compile_definitions(stipple_ui PUBLIC QT_NO_KEYWORDS PRIVATE STIPPLE_VERSION="${PROJECT_VERSION}")
 # The work that counts is in core; this code spends its time in the compiler.
 target_compile_options(stipple_ui PRIVATE $<$<CONFIG:Release>:-O1>)

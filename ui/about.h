@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "ui/view/frame.h"
+#include "ui/kit/backend.h"
 
 namespace stipple::ui {
 

@@ -4,6 +4,7 @@
 #include "core/raster/picture.h"
 #include "tests/interaction/window_test.h"
 #include "tests/support/meshes.h"
+#include "ui/session/pointer.h"
 #include "ui/session/scenery.h"
 #include "ui/view/image_view.h"
 
@@ -56,8 +57,8 @@ TEST_F(Rigged, TheCursorFindsItsPointAndTheViewRidesWithTheCamera) {
     openYardWithImages();
     moveTo(inImage(yard::roof.centre()));
     settle();
-    ASSERT_TRUE(session().hovered());
-    EXPECT_NEAR(session().hovered()->position.z, yard::roof.min.z, 1e-3);
+    ASSERT_TRUE(session().pointer().hovered());
+    EXPECT_NEAR(session().pointer().hovered()->position.z, yard::roof.min.z, 1e-3);
 
     const Camera before = session().camera();
     press("F6");

@@ -6,7 +6,8 @@
 #include "core/project/importer.h"
 #include "core/view/navigation.h"
 #include "tests/interaction/window_test.h"
-#include "ui/panels/banner.h"
+#include "ui/kit/banner.h"
+#include "ui/session/edits.h"
 #include "ui/view/cloud_view.h"
 
 namespace stipple::test {
@@ -141,8 +142,8 @@ TEST_F(Labelling, QuittingWaitsForQueuedEdits) {
 
 TEST_F(Labelling, AFailedEditIsToldAndStopsAQuit) {
     openYard();
-    session().edit("Lasso",
-                   [](Editor&, Progress&) -> EditResult { fail("<b>labels.db</b>: the disk is full"); });
+    session().edits().run(
+        "Lasso", [](Editor&, Progress&) -> EditResult { fail("<b>labels.db</b>: the disk is full"); });
     window->close();
     settle();
     ASSERT_TRUE(window->workbench());

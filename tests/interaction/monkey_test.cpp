@@ -8,6 +8,7 @@
 #include "tests/interaction/window_test.h"
 #include "tests/support/clouds.h"
 #include "ui/dialogs/export_dialog.h"
+#include "ui/session/import_run.h"
 
 namespace stipple::test {
 namespace {
@@ -107,8 +108,8 @@ TEST_F(Monkey, RandomInputFromTheStartOfAnImportCanAllBeUndone) {
         waitUntil(
             [this] {
                 returnToDrive();
-                session().jobs().cancelSlowEdits();
-                session().resumeImport();
+                session().jobs().cancelSlowEdit();
+                session().importRun().resume();
                 return session().project()->complete() && !session().jobs().busy(ui::Lane::Edits);
             },
             "the edits");

@@ -6,7 +6,7 @@
 
 #include "core/store/database.h"
 #include "tests/interaction/window_test.h"
-#include "ui/panels/banner.h"
+#include "ui/kit/banner.h"
 
 namespace stipple::test {
 namespace {
@@ -45,11 +45,6 @@ protected:
         press("r");
         dragRound(box);
         settle();
-    }
-
-    std::string message() {
-        const ui::Banner& banner = window->workbench()->banner();
-        return banner.isHidden() ? "" : banner.findChild<QLabel*>("message")->text().toStdString();
     }
 
     const Path project = folder / "yard.stipple";
@@ -114,6 +109,7 @@ TEST_F(Safety, OneKeyCannotWipeAWholeClassOrStackScansWithNoPoses) {
     press("Delete ctrl+r");
     EXPECT_EQ(exported(), "road 40");
     EXPECT_EQ(state().scans.scope(), ScanScope::Single);
+    EXPECT_FALSE(find("chip Scans").isVisible());
 }
 
 TEST_F(Safety, AFailureStaysAndDoesNotSwallowLaterAdvice) {

@@ -9,7 +9,8 @@
 #include <QWindow>
 
 #include "core/exporting/export_project.h"
-#include "ui/preferences.h"
+#include "ui/kit/banner.h"
+#include "ui/kit/preferences.h"
 #include "ui/view/cloud_view.h"
 
 namespace stipple::test {
@@ -103,6 +104,11 @@ std::string WindowTest::textOf(const QString& label) {
     return find<QLabel>(label).text().toStdString();
 }
 
+std::string WindowTest::message() {
+    const ui::Banner& banner = window->workbench()->banner();
+    return banner.isHidden() ? "" : banner.findChild<QLabel*>("message")->text().toStdString();
+}
+
 void WindowTest::send(const QString& command) {
     sendInput(command.split(' '));
 }
@@ -150,14 +156,14 @@ void WindowTest::drag(const std::vector<QPoint>& path, Button button) {
     settle();
 }
 
-void WindowTest::clickRow(const QString& list, const QString& text, int column) {
+void WindowTest::clickRow(const QString& list, const QString& text, int column, Button button) {
     auto& tree = find<QTreeWidget>(list);
     for (QTreeWidgetItemIterator row(&tree, QTreeWidgetItemIterator::NoChildren); *row; ++row) {
         for (int shown = 0; shown < tree.columnCount(); ++shown) {
             if ((*row)->text(shown) != text) continue;
             tree.scrollToItem(*row);
             const int x = tree.columnViewportPosition(column) + tree.columnWidth(column) / 2;
-            click(at(*tree.viewport(), {x, tree.visualItemRect(*row).center().y()}));
+            click(at(*tree.viewport(), {x, tree.visualItemRect(*row).center().y()}), button);
             return;
         }
     }

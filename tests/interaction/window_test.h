@@ -6,8 +6,8 @@
 
 #include "tests/interaction/yard.h"
 #include "tests/support/files.h"
-#include "ui/main_window.h"
-#include "ui/workbench.h"
+#include "ui/window/main_window.h"
+#include "ui/workbench/workbench.h"
 
 namespace stipple::test {
 
@@ -42,6 +42,8 @@ protected:
         return *widget;
     }
     std::string textOf(const QString& label);
+    /// What the open project's banner says.
+    std::string message();
 
     /// xdotool's arguments, with spaces between them.
     void send(const QString& command);
@@ -55,7 +57,7 @@ protected:
     void click(const QPoint& place, Button button = Left);
     void drag(const std::vector<QPoint>& path, Button button = Left);
     /// Clicks the cell of the first row that shows `text` in a list.
-    void clickRow(const QString& list, const QString& text, int column);
+    void clickRow(const QString& list, const QString& text, int column, Button button = Left);
 
     QPoint at(const Vec3& point);
     static QPoint at(const QWidget& widget, const QPoint& place);

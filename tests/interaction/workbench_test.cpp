@@ -6,8 +6,6 @@
 #include "core/review/remarks.h"
 #include "core/view/navigation.h"
 #include "tests/interaction/window_test.h"
-#include "ui/actions/action_table.h"
-#include "ui/actions/command_palette.h"
 #include "ui/tools/filter_tools.h"
 #include "ui/view/cloud_view.h"
 
@@ -57,7 +55,6 @@ protected:
 using Objects = Workbench;
 using Selecting = Workbench;
 using Classes = Workbench;
-using Keyboard = Workbench;
 using Review = Workbench;
 
 TEST_F(Objects, AKeyStartsOneAndAnOptionMakesEachStrokeOne) {
@@ -214,7 +211,7 @@ TEST_F(Selecting, FiltersShowTheirCountsAndOneKeyClearsThem) {
     press("ctrl+r");
     EXPECT_FALSE(find("chip Slab").isVisible());
     drag(around(yard::road));
-    EXPECT_THAT(exported(), HasSubstr("road 11;"));
+    EXPECT_THAT(exported(), HasSubstr("road 0 11 0 0 0 0;"));
 }
 
 TEST_F(Selecting, ACrossSectionFacesItsLineAndKeepsASlice) {
@@ -222,7 +219,7 @@ TEST_F(Selecting, ACrossSectionFacesItsLineAndKeepsASlice) {
     press("l u");
     drag({at({-1, 12, 0}), at({15, 12, 0})});
     EXPECT_NEAR(projectionOf(session().camera()).depth.normal.y, 1, 1e-6);
-    EXPECT_EQ(state().tool, ui::Tool::Lasso);
+    EXPECT_EQ(state().tool, ui::lassoTool);
     drag(around({{-0.5, 12, -1}, {14.5, 12, 6}}));
     EXPECT_EQ(exported(), "wall 10");
 }
@@ -261,80 +258,6 @@ TEST_F(Classes, TheHistoryGoesBackAndForwardByAClick) {
     start();
     open(source);
     EXPECT_FALSE(find("history").visibleRegion().isEmpty());
-}
-
-TEST_F(Keyboard, AHeldKeyUsesItsToolOnlyWhileHeld) {
-    openYard();
-    press("b");
-    send("keydown r sleep 0.5");
-    drag({around(yard::car)[0], around(yard::car)[2]});
-    send("keyup r");
-    EXPECT_EQ(exported(), "car 10");
-    EXPECT_EQ(state().tool, ui::Tool::Brush);
-}
-
-TEST_F(Keyboard, ARemappedKeyShowsItsConflictWinsAndIsKept) {
-    openYard();
-    press("question");
-    waitForDialog();
-    clickRow("keys", "Lasso", 0);
-    click(at(find("newKey"), {20, 10}));
-    press("b");
-    waitUntil([this] { return find<QTreeWidget>("keys").currentItem()->text(2) == "B is also: Brush"; },
-              "the conflict");
-    press("Escape");
-    waitForKeys();
-    quit();
-    start();
-    open(source);
-    press("b");
-    drag(around(yard::car));
-    EXPECT_EQ(exported(), "car 10");
-}
-
-TEST_F(Keyboard, EveryActionIsInAMenuAndWorksAndNoDefaultKeysClash) {
-    openYard({.car = car1});
-    click(at(yard::car.centre()));
-    const ui::Keymap defaults("");
-    std::vector<std::string> disabled;
-    for (const ui::ActionGroup& group : ui::actionTable()) {
-        for (const ui::ActionSpec& spec : group.actions) {
-            const auto actions = window->actions();
-            const QAction* action = *std::ranges::find(actions, spec.id, &QAction::objectName);
-            EXPECT_TRUE(std::ranges::any_of(action->associatedObjects(),
-                                            [](QObject* each) { return each->inherits("QMenu"); }));
-            if (!action->isEnabled()) disabled.emplace_back(spec.id);
-            for (const QKeySequence& key : defaults.keysOf(spec.id)) {
-                EXPECT_EQ(defaults.claimants(key).size(), 1) << spec.id;
-                EXPECT_NE(key[0].key(), Qt::Key_unknown) << spec.id;
-            }
-        }
-    }
-    EXPECT_THAT(disabled, testing::ElementsAre("file.resume", "camera.next", "camera.look-through",
-                                               "camera.colour", "camera.export-maps", "rays.clear",
-                                               "mesh.centre", "mesh.label", "mesh.intersect", "mesh.remove",
-                                               "review.next-finding", "review.end-comparison"));
-}
-
-TEST(KeyFile, AMistakeIsNamed) {
-    const TempFolder folder;
-    ui::Keymap keymap(QString::fromStdString(folder / "keys.json"));
-    const auto errorFor = [&](const char* text) {
-        writeFile(folder / "keys.json", text);
-        return errorOf([&] { keymap.load(); });
-    };
-    EXPECT_THAT(errorFor("{\n\"tool.lasso\" []}"), HasSubstr("keys.json: line 2"));
-    EXPECT_THAT(errorFor(R"({"tool.laso": []})"), HasSubstr("tool.laso"));
-    EXPECT_THAT(errorFor(R"({"tool.lasso": ["Kontrol+L"]})"), HasSubstr("Kontrol+L"));
-    EXPECT_EQ(errorFor(R"({"tool.lasso": "ctrl+j"})"), "no error");
-    EXPECT_EQ(ui::keysText(keymap.keysOf("tool.lasso")), "Ctrl+J");
-}
-
-TEST(FuzzySearch, PrefersWholeWordsAndShortNames) {
-    EXPECT_GT(ui::fuzzyScore("car", "car"), ui::fuzzyScore("car", "moving-car"));
-    EXPECT_GT(ui::fuzzyScore("car", "moving-car"), ui::fuzzyScore("car", "Discard the class from play"));
-    EXPECT_TRUE(ui::fuzzyScore("nxt mis", "Next missed patch"));
-    EXPECT_FALSE(ui::fuzzyScore("ossal", "Lasso"));
 }
 
 TEST_F(Review, NextMissedFliesToTheLargestPatch) {

@@ -1,10 +1,13 @@
 #include "ui/actions/action_table.h"
 
+#include <algorithm>
+#include <string_view>
+
 namespace stipple::ui {
 
-const std::vector<ActionGroup>& actionTable() {
+ActionTable standardActions() {
     // clang-format off
-    static const std::vector<ActionGroup> table{
+    return {
         {"File", {
             {"file.open-folder", "Open a sequence or project…", "Ctrl+O", "open"},
             {"file.open-file", "Open a file…", "Ctrl+Shift+O", "file"},
@@ -103,7 +106,7 @@ const std::vector<ActionGroup>& actionTable() {
             {"object.delete", "Delete the object", "Del"}}},
 
         {"Filters", {
-            {"filter.clear", "Clear all filters", "Ctrl+R `"}}},
+            {"filter.clear", "Clear all filters but the scans", "Ctrl+R `"}}},
         {"Filters", {
             {"tool.clip", "Clip box", "K Shift+C", "clip"},
             {"tool.section", "Cross-section", "U Shift+T", "section"},
@@ -232,7 +235,16 @@ const std::vector<ActionGroup>& actionTable() {
             {"help.about", "About Stipple"}}},
     };
     // clang-format on
-    return table;
+}
+
+void addToMenu(ActionTable& table, const ActionGroup& group) {
+    const auto top = [](const ActionGroup& each) {
+        const std::string_view menu = each.menu;
+        return menu.substr(0, menu.find('/'));
+    };
+    const auto last = std::ranges::find(table.rbegin(), table.rend(), top(group), top);
+    table.insert(last != table.rend() ? last.base() : std::ranges::find(table, top(table.back()), top),
+                 group);
 }
 
 }  // namespace stipple::ui

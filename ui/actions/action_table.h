@@ -19,7 +19,12 @@ struct ActionGroup {
     std::vector<ActionSpec> actions;
 };
 
-/// Every action of the window. Each frequent one has a key under the left hand.
-const std::vector<ActionGroup>& actionTable();
+using ActionTable = std::vector<ActionGroup>;
+
+/// The actions that belong to no Feature. Each frequent one has a key under the left hand.
+ActionTable standardActions();
+
+/// Puts the group at the end of its menu. A new menu goes before the last one.
+void addToMenu(ActionTable& table, const ActionGroup& group);
 
 }  // namespace stipple::ui

@@ -7,7 +7,7 @@
 #include <QLineEdit>
 #include <QTreeWidget>
 
-#include "ui/theme.h"
+#include "ui/kit/theme.h"
 
 namespace stipple::ui {
 namespace {
@@ -33,7 +33,7 @@ std::optional<int> scoreFrom(const QString& letters, const QString& text, qsizet
 
 class CommandPalette : public QFrame {
 public:
-    CommandPalette(QWidget& window, std::vector<Command> commands, const QString& prompt)
+    CommandPalette(QWidget& window, std::vector<PaletteEntry> commands, const QString& prompt)
         : QFrame(&window, Qt::Popup), commands_(std::move(commands)) {
         setObjectName("commandPalette");
         setAttribute(Qt::WA_DeleteOnClose);
@@ -79,7 +79,7 @@ private:
         ranked.resize(std::min(ranked.size(), mostShown));
         list_->clear();
         for (const auto& [score, number] : ranked) {
-            const Command& command = commands_[number];
+            const PaletteEntry& command = commands_[number];
             auto* item = new QTreeWidgetItem(list_, {command.text, command.detail + ' '});
             item->setIcon(0, command.icon.isNull() ? icon("blank") : command.icon);
             item->setForeground(1, theme::quietText);
@@ -97,7 +97,7 @@ private:
         QMetaObject::invokeMethod(parentWidget(), run, Qt::QueuedConnection);
     }
 
-    std::vector<Command> commands_;
+    std::vector<PaletteEntry> commands_;
     QLineEdit* query_ = new QLineEdit;
     QTreeWidget* list_ = new QTreeWidget;
 };
@@ -116,7 +116,7 @@ std::optional<int> fuzzyScore(const QString& query, const QString& text) {
     return best ? std::optional<int>(*best - text.size()) : std::nullopt;
 }
 
-void showCommandPalette(QWidget& window, std::vector<Command> commands, const QString& prompt) {
+void showCommandPalette(QWidget& window, std::vector<PaletteEntry> commands, const QString& prompt) {
     (new CommandPalette(window, std::move(commands), prompt))->show();
 }
 

@@ -9,7 +9,7 @@ class QWidget;
 
 namespace stipple::ui {
 
-struct Command {
+struct PaletteEntry {
     QString text;
     /// Shown beside it: its keys, or what kind of thing it is.
     QString detail;
@@ -21,6 +21,6 @@ struct Command {
 std::optional<int> fuzzyScore(const QString& query, const QString& text);
 
 /// Opens a search over `commands` at the top of `window`, and returns at once.
-void showCommandPalette(QWidget& window, std::vector<Command> commands, const QString& prompt);
+void showCommandPalette(QWidget& window, std::vector<PaletteEntry> commands, const QString& prompt);
 
 }  // namespace stipple::ui

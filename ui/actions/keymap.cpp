@@ -2,25 +2,25 @@
 
 #include <QDir>
 #include <QFileInfo>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
+#include <QRegularExpression>
 #include <QSaveFile>
+#include <nlohmann/json.hpp>
 
-#include "ui/actions/action_table.h"
-#include "ui/text.h"
+#include "core/io/text/json_depth.h"
+#include "ui/kit/text.h"
 
 namespace stipple::ui {
 namespace {
 
-Keys readKeys(const Path& file, const QString& id, const QJsonValue& json) {
+using Json = nlohmann::json;
+
+Keys readKeys(const std::string& id, const Json& json) {
     Keys keys;
-    for (const QJsonValue name : json.isArray() ? json.toArray() : QJsonArray{json}) {
-        const QKeySequence key(name.toString(), QKeySequence::PortableText);
-        if (key.isEmpty() || key[0].key() == Qt::Key_unknown) {
-            failIn(file, "\"{}\" of {} is not a key, such as \"Ctrl+L\"",
-                   name.toVariant().toString().toStdString(), id.toStdString());
-        }
+    for (const Json& name : json) {
+        const QKeySequence key(name.is_string() ? QString::fromStdString(name) : "",
+                               QKeySequence::PortableText);
+        if (key.isEmpty() || key[0].key() == Qt::Key_unknown)
+            fail("{} of {} is not a key, such as \"Ctrl+L\"", name.dump(), id);
         keys << key;
     }
     return keys;
@@ -28,8 +28,8 @@ Keys readKeys(const Path& file, const QString& id, const QJsonValue& json) {
 
 }  // namespace
 
-Keymap::Keymap(QString file) : file_(std::move(file)) {
-    for (const ActionGroup& group : actionTable()) {
+Keymap::Keymap(const ActionTable& table, QString file) : file_(std::move(file)) {
+    for (const ActionGroup& group : table) {
         for (const ActionSpec& spec : group.actions) {
             Keys& keys = defaults_[spec.id];
             for (const QString& name : QString(spec.keys).split(' ', Qt::SkipEmptyParts))
@@ -38,39 +38,36 @@ Keymap::Keymap(QString file) : file_(std::move(file)) {
     }
 }
 
-void Keymap::load() {
+void Keymap::load() try {
     QFile input(file_);
     if (!input.exists()) return;
-    const Path path = toPath(file_);
-    if (!input.open(QIODevice::ReadOnly)) failIn(path, "cannot read: {}", input.errorString().toStdString());
-    const QByteArray text = input.readAll();
-    QJsonParseError error;
-    const QJsonDocument document = QJsonDocument::fromJson(text, &error);
-    if (error.error != QJsonParseError::NoError) {
-        failIn(path, "line {}: {}", text.left(error.offset).count('\n') + 1,
-               error.errorString().toStdString());
-    }
-    if (!document.isObject()) failIn(path, "expected an object of actions and their keys");
+    if (!input.open(QIODevice::ReadOnly)) fail("cannot read: {}", input.errorString().toStdString());
+    const std::string text = input.readAll().toStdString();
+    checkJsonDepth(text);
+    const Json json = Json::parse(text);
+    if (!json.is_object()) fail("expected an object of actions and their keys");
 
     QMap<QString, Keys> changed;
-    for (const QString& id : document.object().keys()) {
-        if (!defaults_.contains(id)) failIn(path, "there is no action \"{}\"", id.toStdString());
-        changed[id] = readKeys(path, id, document[id]);
+    for (const auto& [id, names] : json.items()) {
+        if (!defaults_.contains(id.c_str())) fail("there is no action \"{}\"", id);
+        changed[id.c_str()] = readKeys(id, names);
     }
     changed_ = changed;
+} catch (const std::exception& error) {
+    static const QRegularExpression jargon(R"(^\[json.*?\] (parse error at )?)");
+    failIn(toPath(file_), "{}", QString(error.what()).remove(jargon).toStdString());
 }
 
 void Keymap::save() const {
-    QJsonObject json;
+    Json json = Json::object();
     for (const auto& [id, keys] : changed_.asKeyValueRange()) {
-        QJsonArray names;
-        for (const QKeySequence& key : keys) names << key.toString(QKeySequence::PortableText);
-        json[id] = names;
+        Json& names = json[id.toStdString()] = Json::array();
+        for (const QKeySequence& key : keys)
+            names.push_back(key.toString(QKeySequence::PortableText).toStdString());
     }
     QDir().mkpath(QFileInfo(file_).path());
     QSaveFile output(file_);
-    if (!output.open(QIODevice::WriteOnly) || output.write(QJsonDocument(json).toJson()) < 0 ||
-        !output.commit()) {
+    if (!output.open(QIODevice::WriteOnly) || output.write(json.dump(4).c_str()) < 0 || !output.commit()) {
         failIn(toPath(file_), "cannot write: {}", output.errorString().toStdString());
     }
 }

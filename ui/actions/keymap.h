@@ -5,6 +5,8 @@
 #include <QMap>
 #include <QStringList>
 
+#include "ui/actions/action_table.h"
+
 namespace stipple::ui {
 
 using Keys = QList<QKeySequence>;
@@ -12,10 +14,10 @@ using Keys = QList<QKeySequence>;
 /// The keys of each action: the table's, and the user's changes, which a JSON file holds.
 class Keymap {
 public:
-    explicit Keymap(QString file);
+    Keymap(const ActionTable& table, QString file);
 
     const QString& file() const { return file_; }
-    /// Both throw Error. With no file, the keys are the defaults.
+    /// Reading and writing throw Error. With no file, the keys are the defaults.
     void load();
     void save() const;
 

@@ -8,11 +8,10 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
-#include "ui/actions/action_table.h"
 #include "ui/actions/actions.h"
-#include "ui/panels/widgets.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 
 namespace stipple::ui {
 namespace {
@@ -77,7 +76,7 @@ private:
         list_->setColumnWidth(KeysColumn, 220);
         QTreeWidgetItem* section = groupItem(*list_, "Mouse");
         for (const auto& [use, gesture] : mouseUses) new QTreeWidgetItem(section, {use, gesture});
-        for (const ActionGroup& group : actionTable()) {
+        for (const ActionGroup& group : actions_.table()) {
             const QString menu = QString(group.menu).section('/', 0, 0);
             if (menu != section->text(ActionColumn)) section = groupItem(*list_, menu);
             for (const ActionSpec& spec : group.actions)

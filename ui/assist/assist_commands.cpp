@@ -1,9 +1,10 @@
+#include "ui/assist/assist_commands.h"
 #include "core/assist/ground.h"
 #include "core/assist/propagate.h"
 #include "core/assist/tidy.h"
 #include "ui/assist/stack_dialog.h"
-#include "ui/commands/commands.h"
 #include "ui/view/cloud_view.h"
+#include "ui/workbench/workbench.h"
 
 namespace stipple::ui {
 namespace {

@@ -8,8 +8,8 @@
 #include <QPainter>
 
 #include "core/view/navigation.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
 #include "ui/view/overlays.h"
 
 namespace stipple::ui {

@@ -1,9 +1,9 @@
 #include "core/raster/image_maps.h"
 #include "core/view/navigation.h"
 #include "ui/commands/commands.h"
+#include "ui/kit/text.h"
 #include "ui/session/cameras.h"
 #include "ui/session/scenery.h"
-#include "ui/text.h"
 
 namespace stipple::ui {
 namespace {
@@ -71,6 +71,9 @@ void bindCameraCommands(Workbench& workbench) {
                        });
     };
     workbench.bind("camera.export-maps", {.run = exportThem, .enabled = any});
+    for (const char* id :
+         {"camera.points", "camera.next", "camera.look-through", "camera.colour", "camera.export-maps"})
+        workbench.commands().showOnlyIf(id, any);
 }
 
 }  // namespace stipple::ui

@@ -1,10 +1,11 @@
 #include <QColorDialog>
 
 #include "ui/commands/commands.h"
-#include "ui/panels/widgets.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 #include "ui/session/class_choices.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/session/edits.h"
 
 namespace stipple::ui {
 namespace {
@@ -29,10 +30,10 @@ void askRemapping(Workbench& workbench) {
     Session& session = workbench.session();
     const ClassInfo from = describeActive(session);
     const auto remap = [&session, from = from.id](ClassId to) {
-        session.edit("Remap",
-                     [from, to, workspace = session.state().workspace](Editor& editor, Progress& progress) {
-                         return editor.relabel(workspace, Relabelling::changeClass({from}, to), progress);
-                     });
+        session.edits().run(
+            "Remap", [from, to, workspace = session.state().workspace](Editor& editor, Progress& progress) {
+                return editor.relabel(workspace, Relabelling::changeClass({from}, to), progress);
+            });
     };
     showCommandPalette(workbench, classCommands(session, remap),
                        "All points of " + QString::fromStdString(from.name) + " become");
@@ -40,7 +41,7 @@ void askRemapping(Workbench& workbench) {
 
 /// Replaces the class of that id, or adds it.
 void storeClass(Session& session, const ClassInfo& info) {
-    session.changeSchema([info](Schema& schema) {
+    session.edits().changeSchema([info](Schema& schema) {
         const auto found = std::ranges::find(schema.classes, info.id, &ClassInfo::id);
         (found == schema.classes.end() ? schema.classes.emplace_back() : *found) = info;
     });
@@ -132,8 +133,8 @@ void bindClassCommands(Workbench& workbench) {
     workbench.bind("class.recolour", {[&workbench] { askColour(workbench); }});
 }
 
-std::vector<Command> classCommands(const Session& session, const std::function<void(ClassId)>& run) {
-    std::vector<Command> commands;
+std::vector<PaletteEntry> classCommands(const Session& session, const std::function<void(ClassId)>& run) {
+    std::vector<PaletteEntry> commands;
     for (const ClassInfo& info : listedClasses(session)) {
         commands.push_back({QString::fromStdString(info.name), "class", swatch(info.colour),
                             [run, id = info.id] { run(id); }});

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "ui/actions/command_palette.h"
-#include "ui/workbench.h"
+#include "ui/workbench/workbench.h"
 
 namespace stipple::ui {
 
@@ -17,7 +17,7 @@ void bindScanCommands(Workbench& workbench);
 void bindViewCommands(Workbench& workbench);
 void bindObjectCommands(Workbench& workbench);
 void bindFilterCommands(Workbench& workbench);
-void bindAssistCommands(Workbench& workbench);
+
 void bindReviewCommands(Workbench& workbench);
 void bindCameraCommands(Workbench& workbench);
 void bindRayCommands(Workbench& workbench);
@@ -30,7 +30,7 @@ void exportToFolder(Workbench& workbench, const QString& title, const FolderExpo
 void jumpToObject(Session& session, Label object);
 
 /// One for each class or object, for the command palette.
-std::vector<Command> classCommands(const Session& session, const std::function<void(ClassId)>& run);
-std::vector<Command> objectCommands(Session& session);
+std::vector<PaletteEntry> classCommands(const Session& session, const std::function<void(ClassId)>& run);
+std::vector<PaletteEntry> objectCommands(Session& session);
 
 }  // namespace stipple::ui

@@ -5,8 +5,9 @@
 #include "ui/commands/commands.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/safety_dialogs.h"
+#include "ui/kit/text.h"
 #include "ui/session/cameras.h"
-#include "ui/text.h"
+#include "ui/session/import_run.h"
 
 namespace stipple::ui {
 namespace {
@@ -32,34 +33,32 @@ void startExport(Session& session, const QPointer<Workbench>& workbench, const Q
             Q_EMIT session.jobs().failed("Export failed: " + message);
         };
     };
-    session.runAfterEdits(Lane::Transfers, exportTitle, [=, &session](Progress& progress) -> Jobs::Reply {
-        QStringList notes;
-        try {
-            for (const std::string& note :
-                 exportProject(*session.project(), request.out, request.options, progress)) {
-                notes << QString::fromStdString(note);
+    session.jobs().runAfterEdits(
+        Lane::Transfers, exportTitle, [=, &session](Progress& progress) -> Jobs::Reply {
+            std::vector<std::string> notes;
+            try {
+                notes = exportProject(*session.project(), request.out, request.options, progress);
+            } catch (const Cancelled&) {
+                throw;
+            } catch (const SourceMissing&) {
+                return [=, &session] {
+                    if (dialog) dialog->close();
+                    Q_EMIT session.advised(
+                        "The source has moved. An export needs it, so please say where it is now.");
+                    if (workbench)
+                        askForSource(*workbench,
+                                     [=, &session] { startExport(session, workbench, nullptr, request); });
+                };
+            } catch (const std::exception& error) {
+                return failed(error.what());
             }
-        } catch (const Cancelled&) {
-            throw;
-        } catch (const SourceMissing&) {
+            if (session.project()->writable()) rememberExport(*session.project(), request);
             return [=, &session] {
                 if (dialog) dialog->close();
-                Q_EMIT session.advised(
-                    "The source has moved. An export needs it, so please say where it is now.");
-                if (workbench)
-                    askForSource(*workbench,
-                                 [=, &session] { startExport(session, workbench, nullptr, request); });
+                Q_EMIT session.noted("Exported to " + pathText(request.out));
+                if (!notes.empty()) Q_EMIT session.warned(linesText(notes));
             };
-        } catch (const std::exception& error) {
-            return failed(error.what());
-        }
-        if (session.project()->writable()) rememberExport(*session.project(), request);
-        return [=, &session] {
-            if (dialog) dialog->close();
-            Q_EMIT session.noted("Exported to " + pathText(request.out));
-            if (!notes.empty()) Q_EMIT session.advised(notes.join('\n'));
-        };
-    });
+        });
 }
 
 /// Opens the dialog, unless there is an export to `repeat`.
@@ -85,12 +84,8 @@ void bindFileCommands(Workbench& workbench) {
     Session& session = workbench.session();
     workbench.bind("file.export", {[&workbench] { requestExport(workbench, false); }});
     workbench.bind("file.export-again", {[&workbench] { requestExport(workbench, true); }});
-    workbench.bind("file.resume", {.run = [&session] { session.resumeImport(); },
-                                   .enabled =
-                                       [&session] {
-                                           return !session.importing() && !session.project()->complete() &&
-                                                  session.project()->writable();
-                                       }});
+    workbench.bind("file.resume", {.run = [&session] { session.importRun().resume(); },
+                                   .enabled = [&session] { return session.importRun().canResume(); }});
 }
 
 }  // namespace stipple::ui

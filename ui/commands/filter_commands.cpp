@@ -112,12 +112,10 @@ void bindClipAndSection(Workbench& workbench) {
 
 void bindFilterCommands(Workbench& workbench) {
     workbench.bindChange("filter.clear",
-                         [posed = workbench.session().project()->info().posed](SessionState& state) {
-                             for (const Filter filter :
-                                  {Filter::Window, Filter::Clip, Filter::Slab, Filter::Range, Filter::Section,
-                                   Filter::Discard, Filter::Ground, Filter::AboveGround, Filter::Fields}) {
-                                 // Scans with no poses make no sense on top of each other.
-                                 if (posed || filter != Filter::Window) state.clear(filter);
+                         [scans = workbench.session().project()->info().scans.size()](SessionState& state) {
+                             // The scans stay, or the next stroke would touch the whole drive.
+                             for (const Filter filter : state.workspace.play.activeFilters(scans)) {
+                                 if (filter != Filter::Window) state.clear(filter);
                              }
                              state.rule.from.reset();
                          });

@@ -1,14 +1,47 @@
 #include "core/view/navigation.h"
 #include "ui/commands/commands.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/session/camera_moves.h"
+#include "ui/session/edits.h"
+#include "ui/session/pointer.h"
 
 namespace stipple::ui {
 namespace {
 
+void startObject(Session& session) {
+    const Label target = makeLabel(classOf(session.state().rule.target));
+    session.change([&](SessionState& state) {
+        state.select({});
+        state.aimAt(target);
+        state.newObject = std::make_shared<InstanceId>();
+    });
+    Q_EMIT session.noted("Strokes now make a new " + labelText(*session.project()->schema(), target));
+}
+
+/// "car #1", "car #1 and car #2" or "5 objects".
+QString namesOf(const Session& session, const std::vector<Label>& objects) {
+    if (objects.size() > 2) return countText(objects.size(), "object");
+    QStringList names;
+    for (const Label object : objects) names << labelText(*session.project()->schema(), object);
+    return names.join(" and ");
+}
+
+/// The target of strokes need not be highlighted, and a command must show what it acts on.
+std::vector<Label> highlightObjects(Session& session) {
+    if (!session.state().selected) session.change([](SessionState& state) { state.select(state.object()); });
+    return session.state().highlighted();
+}
+
+Relabelling forAll(const std::vector<Label>& objects, Relabelling relabelling) {
+    relabelling.from.clear();
+    for (const Label object : objects) relabelling.from.push_back(matchOf(object));
+    return relabelling;
+}
+
 /// Afterwards the object that the points became is selected, if they still are one.
 void relabel(Session& session, const QString& title, const Relabelling& relabelling) {
-    session.edit(
+    session.edits().run(
         title,
         [relabelling, workspace = session.state().workspace](Editor& editor, Progress& progress) {
             return editor.relabel(workspace, relabelling, progress);
@@ -16,7 +49,7 @@ void relabel(Session& session, const QString& title, const Relabelling& relabell
         [&session](const EditResult& result) {
             if (result.changed == 0) return;
             session.change([&](SessionState& state) {
-                state.rule.target = makeLabel(classOf(state.rule.target));
+                state.aimAt(makeLabel(classOf(state.rule.target)));
                 state.select(instanceOf(result.target) != 0 ? std::optional(result.target) : std::nullopt);
             });
         });
@@ -25,23 +58,36 @@ void relabel(Session& session, const QString& title, const Relabelling& relabell
 void merge(Workbench& workbench, Label into) {
     Session& session = workbench.session();
     if (const auto& others = session.state().alsoSelected; !others.empty()) {
-        relabel(session, "Merge", Relabelling::mergeObjects(others, into));
+        relabel(session, "Merge into " + namesOf(session, {into}), Relabelling::mergeObjects(others, into));
         return;
     }
     Q_EMIT session.noted("To merge, point at another object, or select several in the list");
     workbench.withPointUnderCursor([&session, into](const Hit& hit) {
         if (instanceOf(hit.label) != 0)
-            relabel(session, "Merge", Relabelling::mergeObjects({hit.label}, into));
+            relabel(session, "Merge " + namesOf(session, {into, hit.label}),
+                    Relabelling::mergeObjects({hit.label}, into));
     });
 }
 
-void askClass(Workbench& workbench, Label object) {
+void askClass(Workbench& workbench) {
     Session& session = workbench.session();
-    const auto change = [&session, object](ClassId id) {
-        relabel(session, "Change class", Relabelling::changeClass(matchOf(object), id));
+    const std::vector<Label> objects = highlightObjects(session);
+    const QString names = namesOf(session, objects);
+    const auto change = [&session, objects, names](ClassId id) {
+        relabel(session, "Change the class of " + names, forAll(objects, Relabelling::changeClass({}, id)));
     };
-    showCommandPalette(workbench, classCommands(session, change),
-                       "The new class of " + labelText(*session.project()->schema(), object));
+    showCommandPalette(workbench, classCommands(session, change), "The new class of " + names);
+}
+
+void deleteObjects(Session& session) {
+    const bool wasShown = session.state().selected.has_value();
+    const std::vector<Label> objects = highlightObjects(session);
+    if (wasShown) {
+        relabel(session, "Delete " + namesOf(session, objects),
+                forAll(objects, Relabelling::deleteObject(objects.front())));
+    } else {
+        Q_EMIT session.noted("Once more deletes " + namesOf(session, objects) + ", now highlighted");
+    }
 }
 
 /// Keeps the object in the middle of the view as the scans step.
@@ -103,17 +149,18 @@ void jumpToObject(Session& session, Label object) {
     session.jobs().run(Lane::Queries, "Finding the object",
                        [&session, object, window = session.state().scans.window()](Progress& progress) {
                            return [&session, bounds = boundsOf(*session.project(), matchOf(object), window,
-                                                               progress)] { session.flyTo(bounds); };
+                                                               progress)] { flyTo(session, bounds); };
                        });
 }
 
 void bindObjectCommands(Workbench& workbench) {
     Session& session = workbench.session();
-    workbench.bind("object.new", {[&session] { session.startObject(); }});
+    workbench.bind("object.new", {[&session] { startObject(session); }});
     workbench.bindSwitch("object.each-stroke", [](auto& state) -> auto& { return state.rule.newInstance; });
-    workbench.bind("object.under-cursor", {[&workbench, &session] {
-                       workbench.withPointUnderCursor([&session](const Hit& hit) { session.selectAt(hit); });
-                   }});
+    workbench.bind(
+        "object.under-cursor", {[&workbench, &session] {
+            workbench.withPointUnderCursor([&session](const Hit& hit) { session.pointer().selectAt(hit); });
+        }});
 
     bindToObject(workbench, "object.jump", [&session](Label object) { jumpToObject(session, object); });
     workbench.bindSwitch("object.follow", [](auto& state) -> auto& { return state.followObject; });
@@ -121,34 +168,30 @@ void bindObjectCommands(Workbench& workbench) {
     bindIsolation(workbench, "object.fade-rest", PointState::Fade);
     bindIsolation(workbench, "object.discard-rest", PointState::Discard);
 
-    bindToObject(workbench, "object.change-class",
-                 [&workbench](Label object) { askClass(workbench, object); });
+    bindToObject(workbench, "object.change-class", [&workbench](Label) { askClass(workbench); });
     bindToObject(workbench, "object.merge", [&workbench](Label object) { merge(workbench, object); });
     bindToObject(
         workbench, "object.split",
         [&session](Label) {
             session.change([](SessionState& state) {
                 state.splitting = !state.splitting;
-                if (state.splitting && !drawsLabels(state.tool)) state.tool = Tool::Lasso;
+                if (state.splitting && !state.tool.drawsLabels()) state.tool = lassoTool;
             });
         },
         [&session] { return session.state().splitting; });
     bindToObject(workbench, "object.split-at-scan", [&session](Label object) {
-        relabel(session, "Split", Relabelling::splitAtScan(object, session.state().scans.current()));
+        relabel(session, "Split " + namesOf(session, {object}),
+                Relabelling::splitAtScan(object, session.state().scans.current()));
     });
     // A click on the road selects all of the road, which one key must not wipe.
     workbench.bind("object.delete",
-                   {.run =
-                        [&session] {
-                            relabel(session, "Delete object",
-                                    Relabelling::deleteObject(*session.state().object()));
-                        },
+                   {.run = [&session] { deleteObjects(session); },
                     .enabled = [&session] { return instanceOf(session.state().object().value_or(0)) != 0; }});
 }
 
-std::vector<Command> objectCommands(Session& session) {
+std::vector<PaletteEntry> objectCommands(Session& session) {
     const Schema schema = session.shownSchema();
-    std::vector<Command> commands;
+    std::vector<PaletteEntry> commands;
     for (const ObjectInfo& object : session.objects()) {
         commands.push_back({labelText(schema, object.label), "object",
                             swatch(schema.describe(classOf(object.label)).colour),

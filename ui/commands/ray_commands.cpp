@@ -2,9 +2,9 @@
 #include "core/rays/completion.h"
 #include "core/rays/mesh_tracer.h"
 #include "ui/commands/commands.h"
-#include "ui/panels/widgets.h"
+#include "ui/kit/text.h"
+#include "ui/kit/widgets.h"
 #include "ui/session/scenery.h"
-#include "ui/text.h"
 
 namespace stipple::ui {
 namespace {
@@ -86,7 +86,7 @@ void bindMeshes(Workbench& workbench) {
 void exportToFolder(Workbench& workbench, const QString& title, const FolderExport& write) {
     Session& session = workbench.session();
     askFolder(workbench, title, besideProject(session), [&session, title, write](const Path& out) {
-        session.runAfterEdits(Lane::Transfers, title, [&session, write, out](Progress& progress) {
+        session.jobs().runAfterEdits(Lane::Transfers, title, [&session, write, out](Progress& progress) {
             return [&session, out, what = write(*session.project(), out, progress)] {
                 Q_EMIT session.noted("Exported " + what + " to " + pathText(out));
             };

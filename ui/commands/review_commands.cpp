@@ -4,8 +4,10 @@
 #include "ui/commands/commands.h"
 #include "ui/dialogs/merge_dialog.h"
 #include "ui/dialogs/statistics_dialog.h"
-#include "ui/panels/widgets.h"
-#include "ui/text.h"
+#include "ui/kit/text.h"
+#include "ui/kit/widgets.h"
+#include "ui/session/camera_moves.h"
+#include "ui/session/edits.h"
 
 namespace stipple::ui {
 namespace {
@@ -26,15 +28,15 @@ public:
             return;
         }
         searched_ = play;
-        session_.runAfterEdits(Lane::Queries, "Finding missed points",
-                               [this, play, project = session_.project()](Progress& progress) {
-                                   return
-                                       [this, patches = findMissed(*project, play, mostPatches, progress)] {
-                                           patches_ = patches;
-                                           next_ = 0;
-                                           visit();
-                                       };
-                               });
+        session_.jobs().runAfterEdits(
+            Lane::Queries, "Finding missed points",
+            [this, play, project = session_.project()](Progress& progress) {
+                return [this, patches = findMissed(*project, play, mostPatches, progress)] {
+                    patches_ = patches;
+                    next_ = 0;
+                    visit();
+                };
+            });
     }
 
 private:
@@ -47,7 +49,7 @@ private:
         session_.change([](SessionState& state) {
             state.workspace.display.labels = state.workspace.display.missed = true;
         });
-        session_.flyTo(patch.bounds);
+        flyTo(session_, patch.bounds);
         Q_EMIT session_.noted(
             QString("Missed patch %1: %2").arg(next_).arg(countText(patch.points, "point")));
     }
@@ -95,7 +97,7 @@ QString summaryOf(const MergeReport& report, const Schema& schema) {
 }
 
 void compareWith(Session& session, const Path& path) {
-    session.runAfterEdits(Lane::Queries, "Comparing", [&session, path](Progress& progress) {
+    session.jobs().runAfterEdits(Lane::Queries, "Comparing", [&session, path](Progress& progress) {
         LabelSet ours(*session.project());
         LabelSet theirs(path, ours, progress);
         const QString summary = summaryOf(compare(ours, theirs, progress), path);
@@ -111,7 +113,7 @@ void compareWith(Session& session, const Path& path) {
 void mergeFrom(Session& session, const Path& path, MergeOptions options) {
     options.locked = session.state().workspace.locked;
     session.mark(MarkKind::Disagreements, nullptr);
-    session.edit("Merge", [&session, path, options](Editor& editor, Progress& progress) {
+    session.edits().run("Merge", [&session, path, options](Editor& editor, Progress& progress) {
         const MergeReport report = mergeLabels(*session.project(), editor, path, options, progress);
         Q_EMIT session.advised(summaryOf(report, *session.project()->schema()));
         return report.edit;

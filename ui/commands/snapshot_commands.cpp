@@ -3,13 +3,14 @@
 #include "core/review/restore.h"
 #include "ui/commands/commands.h"
 #include "ui/dialogs/safety_dialogs.h"
-#include "ui/panels/widgets.h"
+#include "ui/kit/widgets.h"
+#include "ui/session/edits.h"
 
 namespace stipple::ui {
 namespace {
 
 void take(Session& session, const std::string& name) {
-    session.runAfterEdits(Lane::Transfers, "Snapshot", [&session, name](Progress& progress) {
+    session.jobs().runAfterEdits(Lane::Transfers, "Snapshot", [&session, name](Progress& progress) {
         takeSnapshot(*session.project(), name, progress);
         return
             [&session, name] { Q_EMIT session.noted("Took the snapshot " + QString::fromStdString(name)); };
@@ -18,7 +19,7 @@ void take(Session& session, const std::string& name) {
 
 void restore(Session& session, const SnapshotInfo& snapshot) {
     session.mark(MarkKind::Disagreements, nullptr);
-    session.edit("Restore", [&session, snapshot](Editor& editor, Progress& progress) {
+    session.edits().run("Restore", [&session, snapshot](Editor& editor, Progress& progress) {
         return restoreSnapshot(*session.project(), editor, snapshot, progress);
     });
 }

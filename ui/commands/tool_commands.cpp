@@ -1,5 +1,6 @@
 #include "ui/commands/commands.h"
-#include "ui/panels/banner.h"
+#include "ui/kit/banner.h"
+#include "ui/session/edits.h"
 #include "ui/view/cloud_view.h"
 
 namespace stipple::ui {
@@ -9,19 +10,17 @@ namespace {
 void cancel(Workbench& workbench) {
     Session& session = workbench.session();
     ToolBox& tools = workbench.view().tools();
-    if (tools.cancel() || session.jobs().cancelSlowEdits() || tools.assistant().drop() ||
-        tools.selector().clear())
-        return;
+    if (tools.cancel() || session.jobs().cancelSlowEdit() || tools.dropPending()) return;
     workbench.banner().hideAdvice();
     session.change([](SessionState& state) {
         if (state.splitting) {
             state.splitting = false;
         } else if (state.selected) {
             state.select({});
-        } else if (state.tool != Tool::Navigate) {
-            state.tool = Tool::Navigate;
+        } else if (state.tool != navigateTool) {
+            state.tool = navigateTool;
         } else {
-            state.rule.target = makeLabel(classOf(state.rule.target));
+            state.aimAt(makeLabel(classOf(state.rule.target)));
         }
     });
 }
@@ -31,8 +30,8 @@ void cancel(Workbench& workbench) {
 void bindToolCommands(Workbench& workbench) {
     Session& session = workbench.session();
     ToolBox& tools = workbench.view().tools();
-    workbench.bind("edit.undo", {[&session] { session.undo(); }});
-    workbench.bind("edit.redo", {[&session] { session.redo(); }});
+    workbench.bind("edit.undo", {[&session] { session.edits().undo(); }});
+    workbench.bind("edit.redo", {[&session] { session.edits().redo(); }});
 
     const auto mode = [](auto& state) -> auto& { return state.rule.mode; };
     workbench.bindChoice("mode.overwrite", mode, Mode::Overwrite);
@@ -40,12 +39,9 @@ void bindToolCommands(Workbench& workbench) {
     workbench.bindChoice("mode.update", mode, Mode::Update);
     workbench.bindChoice("mode.delete", mode, Mode::Delete);
 
-    for (const Tool tool : {Tool::Navigate, Tool::Lasso, Tool::Polygon, Tool::Rectangle, Tool::Point,
-                            Tool::Brush, Tool::Clip, Tool::Section, Tool::Object, Tool::Surface}) {
-        workbench.bind("tool." + toolText(tool).toLower(),
-                       {[&tools, tool] { tools.choose(tool); },
-                        [&session, tool] { return session.state().tool == tool; }});
-    }
+    for (const Tool tool : {navigateTool, lassoTool, polygonTool, rectangleTool, pointTool, brushTool,
+                            clipTool, sectionTool, objectTool, surfaceTool})
+        workbench.bindTool(tool);
     workbench.bindSwitch("tool.visible-only",
                          [](auto& state) -> auto& { return state.workspace.visibleOnly; });
     workbench.bindSwitch("tool.preview", [](auto& state) -> auto& { return state.showPreview; });

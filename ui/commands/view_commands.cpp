@@ -1,5 +1,6 @@
 #include "core/view/navigation.h"
 #include "ui/commands/commands.h"
+#include "ui/session/camera_moves.h"
 #include "ui/view/cloud_view.h"
 
 namespace stipple::ui {
@@ -7,7 +8,7 @@ namespace {
 
 void bindCamera(Workbench& workbench) {
     Session& session = workbench.session();
-    workbench.bind("view.fit", {[&session] { session.fitView(); }});
+    workbench.bind("view.fit", {[&session] { fitView(session); }});
     for (const auto& [id, view] : {std::pair{"view.top", StandardView::Top},
                                    {"view.front", StandardView::Front},
                                    {"view.side", StandardView::Side}}) {

@@ -13,9 +13,9 @@
 #include <QSpinBox>
 
 #include "core/io/formats/formats.h"
-#include "ui/panels/widgets.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 
 namespace stipple::ui {
 namespace {

@@ -5,7 +5,7 @@
 #include <QJsonObject>
 
 #include "core/project/project.h"
-#include "ui/text.h"
+#include "ui/kit/text.h"
 
 namespace stipple::ui {
 namespace {

@@ -8,7 +8,7 @@
 #include <QPushButton>
 #include <QSpinBox>
 
-#include "ui/text.h"
+#include "ui/kit/text.h"
 
 namespace stipple::ui {
 

@@ -10,7 +10,7 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
-#include "ui/text.h"
+#include "ui/kit/text.h"
 
 namespace stipple::ui {
 namespace {

@@ -5,8 +5,8 @@
 #include <QPushButton>
 
 #include "ui/actions/command_palette.h"
-#include "ui/panels/widgets.h"
-#include "ui/text.h"
+#include "ui/kit/text.h"
+#include "ui/kit/widgets.h"
 
 namespace stipple::ui {
 
@@ -25,7 +25,7 @@ void askBefore(QWidget& parent, const QString& title, const QString& text, const
 
 void chooseSnapshot(QWidget& parent, const std::vector<SnapshotInfo>& snapshots,
                     const std::function<void(const SnapshotInfo&)>& then) {
-    std::vector<Command> commands;
+    std::vector<PaletteEntry> commands;
     commands.reserve(snapshots.size());
     for (const SnapshotInfo& snapshot : snapshots) {
         commands.push_back(

@@ -8,10 +8,10 @@
 
 #include "core/base/file.h"
 #include "core/review/statistics.h"
-#include "ui/panels/widgets.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 #include "ui/session/session.h"
-#include "ui/text.h"
-#include "ui/theme.h"
 
 namespace stipple::ui {
 namespace {

@@ -5,9 +5,9 @@
 #include <QToolButton>
 
 #include "ui/actions/actions.h"
+#include "ui/kit/text.h"
+#include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/widgets.h"
-#include "ui/text.h"
 #include "ui/view/image_view.h"
 
 namespace stipple::ui {
@@ -53,6 +53,10 @@ QWidget* makeCameraPanel(Session& session, Actions& actions, ToolBox& tools) {
     layout->setSpacing(0);
     layout->addLayout(bar);
     layout->addWidget(new ImageView(session, tools), 1);
+    const auto follow = [&session, panel] { panel->setVisible(session.cameras().shown()); };
+    QObject::connect(&session, &Session::stateChanged, panel, follow);
+    QObject::connect(&session.cameras(), &Cameras::changed, panel, follow);
+    panel->hide();
     return panel;
 }
 

@@ -3,12 +3,12 @@
 #include <QToolButton>
 
 #include "ui/actions/actions.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/widgets.h"
 #include "ui/session/class_choices.h"
 #include "ui/session/session.h"
-#include "ui/text.h"
-#include "ui/theme.h"
 
 namespace stipple::ui {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "core/review/filter_counts.h"
 #include "ui/actions/actions.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
 #include "ui/panels/panels.h"
 #include "ui/session/session.h"
-#include "ui/text.h"
-#include "ui/theme.h"
 
 namespace stipple::ui {
 namespace {
@@ -20,7 +20,9 @@ constexpr std::array filterNames{"Scans",     "Clip",   "Slab",         "Range",
 class FilterBar : public QWidget {
 public:
     FilterBar(Session& session, Actions& actions)
-        : session_(session), query_(session.jobs()), clearAll_(actions.button("filter.clear", "Clear all")) {
+        : session_(session),
+          query_(session.jobs()),
+          clearAll_(actions.button("filter.clear", "Clear filters")) {
         setFixedHeight(fontMetrics().height() + 12);
         setMinimumWidth(200);
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
@@ -61,7 +63,11 @@ private:
     }
 
     std::vector<Filter> activeFilters() const {
-        return session_.state().workspace.play.activeFilters(session_.project()->info().scans.size());
+        const ProjectInfo& info = session_.project()->info();
+        std::vector<Filter> active = session_.state().workspace.play.activeFilters(info.scans.size());
+        // Its chip would lay scans with no poses on top of each other.
+        if (!info.posed) std::erase(active, Filter::Window);
+        return active;
     }
 
     void showState() {
@@ -76,7 +82,7 @@ private:
             from_->setText(plainMenuText("Only from " +
                                          labelText(*session_.project()->schema(), makeLabel(from->classId))));
         none_->setVisible(active.empty() && !from);
-        clearAll_->setVisible(none_->isHidden());
+        clearAll_->setVisible(from || std::ssize(active) > std::ranges::count(active, Filter::Window));
         locks_->setVisible(!state.workspace.locked.empty());
         locks_->setText(countText(state.workspace.locked.size(), "lock"));
         visibleOnly_->setVisible(state.workspace.visibleOnly);
@@ -126,7 +132,7 @@ private:
     std::shared_ptr<const Forest> forest_;
     std::vector<Filter> uncounted_;
     QHBoxLayout* layout_ = new QHBoxLayout(this);
-    QLabel* none_ = plainLabel("No filter: every point is in play", "quiet");
+    QLabel* none_ = plainLabel("No filter", "quiet");
     QToolButton* clearAll_;
     std::array<QToolButton*, filterNames.size()> filters_{};
     QToolButton* from_;

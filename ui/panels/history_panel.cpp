@@ -1,11 +1,12 @@
 #include <QBoxLayout>
 #include <QDateTime>
 
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/widgets.h"
+#include "ui/session/edits.h"
 #include "ui/session/session.h"
-#include "ui/text.h"
-#include "ui/theme.h"
 
 namespace stipple::ui {
 namespace {
@@ -26,9 +27,7 @@ public:
         layout->setContentsMargins(6, 2, 6, 6);
         layout->addWidget(list_);
         connect(list_, &QTreeWidget::itemClicked, this, [this](QTreeWidgetItem* row) {
-            session_.edit("History",
-                          [done = row->data(EditColumn, Qt::UserRole).toULongLong()](
-                              Editor& editor, Progress& progress) { return editor.goTo(done, progress); });
+            session_.edits().goTo(row->data(EditColumn, Qt::UserRole).toULongLong());
         });
         connect(&session, &Session::projectChanged, this, &HistoryPanel::read);
     }

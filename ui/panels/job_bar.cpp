@@ -4,10 +4,10 @@
 #include <QPushButton>
 #include <QTimer>
 
+#include "ui/kit/text.h"
+#include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/widgets.h"
 #include "ui/session/jobs.h"
-#include "ui/text.h"
 
 namespace stipple::ui {
 namespace {
@@ -35,11 +35,13 @@ public:
 private:
     void showJob() {
         shown_.reset();
+        bool editSeen = false;
         for (const auto& job : jobs_.unfinished()) {
-            if (job->title.isEmpty()) continue;
+            const bool queued = job->lane == Lane::Edits && std::exchange(editSeen, true);
+            if (queued || job->title.isEmpty()) continue;
             if (!job->showsProgress()) {
                 if (!lookAgain_.isActive()) lookAgain_.start();
-            } else if (!shown_ || job->lane != shown_->lane || job->lane != Lane::Edits) {
+            } else {
                 shown_ = job;
             }
         }
@@ -50,7 +52,7 @@ private:
     }
 
     Jobs& jobs_;
-    /// The newest long job, or of queued edits the one that runs.
+    /// The newest long job that is running.
     std::shared_ptr<Job> shown_;
     QLabel* text_ = plainLabel();
     QProgressBar* bar_ = new QProgressBar;

@@ -1,12 +1,13 @@
 #include <QBoxLayout>
 #include <QGridLayout>
+#include <QMenu>
 #include <QToolButton>
 
 #include "ui/commands/commands.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/widgets.h"
-#include "ui/text.h"
-#include "ui/theme.h"
 
 namespace stipple::ui {
 namespace {
@@ -39,7 +40,11 @@ public:
                                                {"object.delete", "Delete"}}));
 
         connect(search_, &QLineEdit::textChanged, this, &ObjectPanel::filter);
-        connect(list_, &QTreeWidget::itemClicked, this, &ObjectPanel::takeSelection);
+        connect(list_, &QTreeWidget::itemSelectionChanged, this, &ObjectPanel::takeSelection);
+        list_->setContextMenuPolicy(Qt::CustomContextMenu);
+        connect(list_, &QWidget::customContextMenuRequested, this,
+                [this, &actions](const QPoint& place) { showMenu(actions, place); });
+        list_->setColumnHidden(ScansColumn, session.project()->info().scans.size() == 1);
         connect(list_, &QTreeWidget::itemDoubleClicked, this,
                 [this](QTreeWidgetItem* row) { jumpToObject(session_, labelOf(*row)); });
         connect(&session, &Session::objectsChanged, this, &ObjectPanel::showObjects);
@@ -55,6 +60,7 @@ private:
     /// Touches only the rows that differ, since a drive has thousands.
     void showObjects() {
         if (!isVisible()) return;
+        const QSignalBlocker quiet(list_);
         const Schema schema = session_.shownSchema();
         if (std::exchange(schema_, schema) != schema) shown_.clear();
         const std::vector<ObjectInfo>& objects = session_.objects();
@@ -89,9 +95,24 @@ private:
         }
     }
 
+    void showMenu(const Actions& actions, const QPoint& place) {
+        QTreeWidgetItem* row = list_->itemAt(place);
+        if (!row) return;
+        if (!row->isSelected())
+            list_->setCurrentItem(row, NameColumn,
+                                  QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+        QMenu* menu = popupMenu(*this);
+        for (const char* id :
+             {"object.jump", "object.fade-rest", "object.discard-rest", "object.change-class", "object.merge",
+              "object.split", "object.split-at-scan", "object.delete"})
+            menu->addAction(actions[id]);
+        menu->popup(list_->viewport()->mapToGlobal(place));
+    }
+
     void takeSelection() {
         std::vector<Label> labels;
         for (const QTreeWidgetItem* row : list_->selectedItems()) labels.push_back(labelOf(*row));
+        selected_ = labels;
         session_.change([&](SessionState& state) {
             state.select(labels.empty() ? std::nullopt : std::optional(labels.front()));
             if (!labels.empty()) state.alsoSelected.assign(labels.begin() + 1, labels.end());
@@ -99,10 +120,9 @@ private:
     }
 
     void showSelection() {
-        const SessionState& state = session_.state();
-        std::vector<Label> labels = state.alsoSelected;
-        if (state.object()) labels.insert(labels.begin(), *state.object());
+        const std::vector<Label> labels = session_.state().highlighted();
         if (std::exchange(selected_, labels) == labels) return;
+        const QSignalBlocker quiet(list_);
         list_->clearSelection();
         for (const Label label : labels) {
             const auto found = std::ranges::find(shown_, label, &ObjectInfo::label);
@@ -115,7 +135,7 @@ private:
 
     Session& session_;
     QLineEdit* search_ = searchField("Search objects");
-    QTreeWidget* list_ = panelList("objects", NameColumn, {0, 60, 84});
+    QTreeWidget* list_ = panelList("objects", NameColumn, {0, 56, 72});
     Schema schema_;
     std::vector<ObjectInfo> shown_;
     std::optional<std::vector<Label>> selected_;

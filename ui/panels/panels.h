@@ -10,6 +10,7 @@ class Actions;
 class Jobs;
 class Session;
 class ToolBox;
+class Workbench;
 
 QWidget* makeClassPanel(Session& session, Actions& actions);
 /// The display switches and the filters.
@@ -20,7 +21,7 @@ QWidget* makeCameraPanel(Session& session, Actions& actions, ToolBox& tools);
 QWidget* makeRayPanel(Session& session, Actions& actions);
 QWidget* makeHistoryPanel(Session& session);
 /// Progress, findings and remarks.
-QWidget* makeReviewPanel(Session& session, Actions& actions);
+QWidget* makeReviewPanel(Workbench& workbench);
 QWidget* makeRemarkList(Session& session, Actions& actions);
 QWidget* makeFilterBar(Session& session, Actions& actions);
 QWidget* makeTimeline(Session& session, Actions& actions);

@@ -2,11 +2,13 @@
 
 #include "core/review/remarks.h"
 #include "ui/actions/actions.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/widgets.h"
+#include "ui/session/camera_moves.h"
+#include "ui/session/pointer.h"
 #include "ui/session/session.h"
-#include "ui/text.h"
-#include "ui/theme.h"
 
 namespace stipple::ui {
 namespace {
@@ -60,7 +62,7 @@ private:
 
     /// At the point under the cursor or, from a menu or a button, in the middle of the view.
     void ask() {
-        const auto& hit = session_.hovered();
+        const auto& hit = session_.pointer().hovered();
         const Remark place{.scan = hit ? hit->id.scan : session_.state().scans.current(),
                            .position = hit ? hit->position : session_.camera().target};
         askText(*this, "Remark",
@@ -82,7 +84,7 @@ private:
             return;
         }
         session_.change([&](SessionState& state) { state.scans.reveal(remark.scan, remark.scan); });
-        session_.flyTo({remark.position, remark.position});
+        flyTo(session_, {remark.position, remark.position});
         Q_EMIT session_.advised(QString::fromStdString(remark.text));
     }
 

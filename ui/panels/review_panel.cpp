@@ -5,11 +5,13 @@
 
 #include "core/review/checks.h"
 #include "ui/actions/actions.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/widgets.h"
+#include "ui/session/camera_moves.h"
 #include "ui/session/session.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/workbench/workbench.h"
 
 namespace stipple::ui {
 namespace {
@@ -59,7 +61,7 @@ private:
     }
 
     void check() {
-        session_.runAfterEdits(
+        session_.jobs().runAfterEdits(
             Lane::Queries, "Checking", [this, project = session_.project()](Progress& progress) {
                 return [this, findings = runChecks(*project, progress)] { list(findings); };
             });
@@ -100,7 +102,7 @@ private:
                 state.scans.setRange(finding.firstScan, finding.lastScan);
             state.scans.reveal(finding.firstScan, finding.lastScan);
         });
-        session_.flyTo(finding.bounds);
+        flyTo(session_, finding.bounds);
         Q_EMIT session_.advised(QString::fromStdString(finding.message));
     }
 
@@ -122,8 +124,8 @@ private:
 
 }  // namespace
 
-QWidget* makeReviewPanel(Session& session, Actions& actions) {
-    return new ReviewPanel(session, actions);
+QWidget* makeReviewPanel(Workbench& workbench) {
+    return new ReviewPanel(workbench.session(), workbench.commands());
 }
 
 }  // namespace stipple::ui

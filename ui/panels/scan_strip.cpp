@@ -4,7 +4,7 @@
 #include <QPainter>
 #include <QToolTip>
 
-#include "ui/theme.h"
+#include "ui/kit/theme.h"
 
 namespace stipple::ui {
 namespace {

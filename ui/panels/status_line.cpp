@@ -1,11 +1,11 @@
 #include <QBoxLayout>
 #include <QLabel>
 
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
 #include "ui/panels/panels.h"
+#include "ui/session/pointer.h"
 #include "ui/session/session.h"
-#include "ui/text.h"
-#include "ui/theme.h"
-#include "ui/tools/gesture.h"
 
 namespace stipple::ui {
 namespace {
@@ -52,14 +52,15 @@ private:
         const Schema schema = session_.shownSchema();
         const LabelRule rule = state.strokeRule();
         const ClassId id = classOf(rule.target);
-        tool_->setText(toolText(state.tool) + "  ·  " + (state.splitting ? "Split" : modeText(rule.mode)));
+        tool_->setText(QString(state.tool.name) + "  ·  " +
+                       (state.splitting ? "Split" : modeText(rule.mode)));
         swatch_->setPixmap(swatch(schema.describe(id).colour).pixmap(QSize(16, 16), devicePixelRatio()));
         target_->setText(rule.newInstance ? "a new " + labelText(schema, makeLabel(id))
                                           : labelText(schema, rule.target));
     }
 
     void showPoint() {
-        const auto& hit = session_.hovered();
+        const auto& hit = session_.pointer().hovered();
         if (!hit) {
             point_->clear();
             return;

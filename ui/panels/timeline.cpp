@@ -4,10 +4,10 @@
 #include <QToolButton>
 
 #include "ui/actions/actions.h"
+#include "ui/kit/text.h"
+#include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/scan_strip.h"
-#include "ui/panels/widgets.h"
-#include "ui/text.h"
 
 namespace stipple::ui {
 namespace {

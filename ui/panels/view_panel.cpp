@@ -6,11 +6,11 @@
 
 #include "core/view/framing.h"
 #include "ui/actions/actions.h"
+#include "ui/kit/range_control.h"
+#include "ui/kit/text.h"
+#include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/range_control.h"
-#include "ui/panels/widgets.h"
 #include "ui/session/session.h"
-#include "ui/text.h"
 
 namespace stipple::ui {
 namespace {

@@ -36,6 +36,7 @@ std::shared_ptr<Job> Jobs::run(Lane lane, const QString& title, Work work, Reply
             const Reply reply = attempt(*job, std::exchange(work, {}));
             QMetaObject::invokeMethod(this, [this, job, reply, finally] {
                 std::erase(unfinished_, job);
+                if (Job* next = runningEdit(); next && job->lane == Lane::Edits) next->age = Stopwatch();
                 if (reply && !(job->lane == Lane::Queries && job->progress->cancelled())) reply();
                 if (finally) finally();
                 Q_EMIT changed();
@@ -57,15 +58,20 @@ Jobs::Reply Jobs::attempt(const Job& job, const Work& work) {
     }
 }
 
-bool Jobs::cancelSlowEdits() {
-    if (editsProtected_) return false;
-    bool any = false;
-    for (const auto& job : unfinished_) {
-        if (job->lane != Lane::Edits || !job->showsProgress()) continue;
-        job->progress->cancel();
-        any = true;
-    }
-    return any;
+void Jobs::runAfterEdits(Lane lane, const QString& title, const Work& work) {
+    run(Lane::Edits, {}, [=, this](Progress&) { return [=, this] { run(lane, title, work); }; });
+}
+
+Job* Jobs::runningEdit() const {
+    const auto found = std::ranges::find(unfinished_, Lane::Edits, &Job::lane);
+    return found == unfinished_.end() ? nullptr : found->get();
+}
+
+bool Jobs::cancelSlowEdit() {
+    const Job* job = runningEdit();
+    if (editsProtected_ || !job || !job->showsProgress()) return false;
+    job->progress->cancel();
+    return true;
 }
 
 bool Jobs::busy(Lane lane) const {

@@ -30,6 +30,7 @@ struct Job {
     QString title;
     QString stage;
     int percent = 0;
+    /// An edit's counts from when its turn comes.
     Stopwatch age;
     std::unique_ptr<Progress> progress;
 
@@ -51,9 +52,12 @@ public:
 
     /// `finally` follows on the GUI thread however the work ends.
     std::shared_ptr<Job> run(Lane lane, const QString& title, Work work, Reply finally = {});
-    /// Cancels the edits that show progress, and returns whether there were any. A stroke that has only just
-    /// been made is safe from a quick Esc.
-    bool cancelSlowEdits();
+    /// Starts long work once the edits queued so far are done, so that it sees them. Later ones need not
+    /// wait.
+    void runAfterEdits(Lane lane, const QString& title, const Work& work);
+    /// Cancels the edit that is running if it shows progress, and returns whether it did. The edits queued
+    /// behind it go on, and a stroke that has only just begun is safe from a quick Esc.
+    bool cancelSlowEdit();
     /// While edits only wait for the disk, no stray key may drop them.
     void protectEdits(bool protect) { editsProtected_ = protect; }
 
@@ -68,6 +72,8 @@ Q_SIGNALS:
     void cancelled(const QString& title);
 
 private:
+    /// Null when there is none.
+    Job* runningEdit() const;
     Reply attempt(const Job& job, const Work& work);
 
     std::vector<std::shared_ptr<Job>> unfinished_;

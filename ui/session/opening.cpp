@@ -1,12 +1,13 @@
 #include "ui/session/opening.h"
 
 #include <QStandardPaths>
+#include <nlohmann/json.hpp>
 
 #include "core/io/ambiguity.h"
 #include "core/project/importer.h"
 #include "core/project/project_lock.h"
 #include "core/sample/sample_drive.h"
-#include "ui/text.h"
+#include "ui/kit/text.h"
 
 namespace stipple::ui {
 namespace {
@@ -28,23 +29,49 @@ OpenedProject openProject(const Path& folder, Access access) try {
 
 }  // namespace
 
+Path projectFolderOf(const Path& path) {
+    return Project::isProject(path) ? path : projectFolderFor(path, dataFolder());
+}
+
+void requireSameReading(const Project& project, const SourceOptions& options) {
+    const auto parse = [](const SourceOptions& each) { return nlohmann::json::parse(toJson(each)); };
+    const auto unset = parse({});
+    const auto given = parse(options);
+    const auto kept = parse(project.info().options);
+    QStringList names;
+    for (const auto& [name, value] : given.items()) {
+        const auto is = [&, key = name](const nlohmann::json& other) {
+            return other.contains(key) && other[key] == given[key];
+        };
+        if (!is(unset) && !is(kept)) names << QString::fromStdString(name).replace('_', ' ');
+    }
+    if (names.empty()) return;
+    failIn(project.folder(),
+           "this project was made with other {}. Open it with no such flag, change its poses with `stipple "
+           "reindex`, or make another project with `stipple import`",
+           names.join(", ").toStdString());
+}
+
 OpenedProject openPath(const Path& path, const SourceOptions& options, bool readOnly, Progress& progress) {
-    const Path folder = Project::isProject(path) ? path : projectFolderFor(path, dataFolder());
-    if (Project::isProject(folder))
-        return openProject(folder, readOnly ? Access::ReadOnly : Access::ReadWrite);
+    const Path folder = projectFolderOf(path);
+    if (Project::isProject(folder)) {
+        OpenedProject opened = openProject(folder, readOnly ? Access::ReadOnly : Access::ReadWrite);
+        requireSameReading(*opened.project, options);
+        return opened;
+    }
     if (readOnly) failIn(path, "has no project yet, so it cannot be opened read-only");
     askAboutPoses(path, options);
     auto importer = std::make_shared<Importer>(path, folder, options, progress);
     return {.project = importer->project(), .importer = importer};
 }
 
-OpenedProject openSample(Progress& progress) {
-    const Path folder = dataFolder() / "sample-drive";
+Path sampleDrive(Progress& progress) {
+    Path folder = dataFolder() / "sample-drive";
     if (!std::filesystem::exists(folder)) {
         std::filesystem::create_directories(dataFolder());
         writeSampleDrive(folder, {.labelFolder = "truth"}, progress);
     }
-    return openPath(folder, {}, false, progress);
+    return folder;
 }
 
 }  // namespace stipple::ui

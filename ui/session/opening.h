@@ -25,11 +25,16 @@ struct OpenedProject {
     std::vector<std::string> notes;
 };
 
-/// Opens a project, or the project of a source, which it creates if there is none. Both wait for the disk.
+/// Where the project of a source is or would be. A project is its own.
+Path projectFolderOf(const Path& path);
+/// Throws Error if an option is set otherwise than the project was made with.
+void requireSameReading(const Project& project, const SourceOptions& options);
+
+/// Opens a project, or the project of a source, which it creates if there is none. It waits for the disk.
 /// Throws Ambiguous for a source that the user must be asked about, and Damaged. A project that is in use
 /// opens read-only.
 OpenedProject openPath(const Path& path, const SourceOptions& options, bool readOnly, Progress& progress);
-/// Generates the sample drive in the user's data folder the first time.
-OpenedProject openSample(Progress& progress);
+/// The sample drive in the user's data folder, which is generated the first time.
+Path sampleDrive(Progress& progress);
 
 }  // namespace stipple::ui

@@ -5,9 +5,11 @@
 #include "core/rays/array_files.h"
 #include "core/rays/mesh_file.h"
 #include "core/rays/mesh_region.h"
+#include "ui/kit/text.h"
+#include "ui/session/camera_moves.h"
 #include "ui/session/cameras.h"
+#include "ui/session/edits.h"
 #include "ui/session/session.h"
-#include "ui/text.h"
 
 namespace stipple::ui {
 namespace {
@@ -116,7 +118,7 @@ void Scenery::castAtVoxels(const Path& out) {
             hitsText(rays.size(), std::ranges::count_if(bounds, &RayBounds::hit), "voxels") +
                 (out.empty() ? "" : ". Exported to " + pathText(out)));
     };
-    session_.runAfterEdits(Lane::Transfers, "Casting rays", work);
+    session_.jobs().runAfterEdits(Lane::Transfers, "Casting rays", work);
 }
 
 void Scenery::castAtMesh() {
@@ -143,7 +145,7 @@ void Scenery::loadMesh(const Path& file) {
         return [this, loaded = LoadedMesh{file, mesh, {}, std::make_shared<const MeshTracer>(*mesh)}] {
             chosen_ = meshes_.emplace_back(std::make_shared<LoadedMesh>(loaded));
             Q_EMIT changed();
-            session_.flyTo(loaded.placed->bounds());
+            flyTo(session_, loaded.placed->bounds());
             Q_EMIT session_.noted("Loaded " + countText(loaded.original->triangles.size(), "triangle"));
         };
     });
@@ -167,8 +169,8 @@ void Scenery::placeMesh(const Placement& placement) {
 }
 
 void Scenery::labelInsideMesh() {
-    session_.stroke("Mesh", [mesh = *chosen_](Editor& editor, const Workspace& workspace,
-                                              const LabelRule& rule, Progress& progress) {
+    session_.edits().stroke("Mesh", [mesh = *chosen_](Editor& editor, const Workspace& workspace,
+                                                      const LabelRule& rule, Progress& progress) {
         const auto placed = tracerOf(*mesh.original, mesh.placement);
         return editor.label(workspace, MeshShape{std::make_shared<const MeshRegion>(placed, mesh.file)}, rule,
                             progress);

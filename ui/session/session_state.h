@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/base/error.h"
 #include "core/edit/label_rule.h"
@@ -12,23 +13,14 @@
 #include "core/rays/camera_rays.h"
 #include "core/select/selection.h"
 #include "core/view/scan_cursor.h"
-
-namespace stipple {
-class Project;
-}
+#include "ui/session/tool.h"
 
 namespace stipple::ui {
 
 inline constexpr int largestPointSize = 12;
 
-enum class Tool { Navigate, Lasso, Polygon, Rectangle, Point, Brush, Clip, Section, Object, Surface };
-
-constexpr bool drawsLabels(Tool tool) {
-    return tool >= Tool::Lasso && tool <= Tool::Brush;
-}
-
 /// Why single points are highlighted.
-enum class MarkKind { Disagreements, Pins, Selection, Assist };
+enum class MarkKind { Disagreements, Pins, Finding, Selection, Assist };
 
 inline LabelMatch matchOf(Label object) {
     return {classOf(object), instanceOf(object)};
@@ -52,10 +44,13 @@ struct SessionState {
     Workspace workspace;
     ScanCursor scans;
     LabelRule rule;
-    Tool tool = Tool::Navigate;
+    /// While strokes make an object that has no point yet. Its first commit gives it an instance, which the
+    /// editing thread leaves here for the strokes that are queued behind.
+    std::shared_ptr<InstanceId> newObject;
+    Tool tool = navigateTool;
     /// In logical pixels.
     double brushRadius = 20;
-    /// The classes of the keys 1 to 9, then 0.
+    /// The classes of the keys 1 to 9, then 0, for classes that name no digits themselves.
     std::array<std::optional<ClassId>, 10> digitClasses;
     /// The object that is highlighted through time.
     std::optional<Label> selected;
@@ -66,11 +61,13 @@ struct SessionState {
     std::map<MarkKind, std::shared_ptr<const Selection>> marks;
     /// Until the user takes over, the camera fits the cloud as the import and the window grow.
     bool autoFit = true;
-    /// Whether the camera travels with the sensor as the scans step.
+    /// Whether the camera travels and turns with the sensor as the scans step.
     bool followSensor = false;
     bool followObject = false;
     bool showTrajectory = true;
     bool showInsets = false;
+    /// The scale bar and the axes.
+    bool showScale = true;
     bool showPreview = true;
     /// Until the user says, the panel is shown where there are images.
     std::optional<bool> showCamera;
@@ -83,6 +80,10 @@ struct SessionState {
 
     /// What the object commands act on: the selected object, or else the one that strokes add to.
     std::optional<Label> object() const;
+    /// The selected object and the further ones.
+    std::vector<Label> highlighted() const;
+    /// Makes strokes give this label.
+    void aimAt(Label target);
     /// A true object, with an instance, also becomes the target of strokes.
     void select(std::optional<Label> label);
     LabelRule strokeRule() const;
@@ -94,9 +95,5 @@ struct SessionState {
     Interval clip(int axis) const;
     void setClip(int axis, const Interval& limits);
 };
-
-std::string toJson(const SessionState& state);
-/// What `saved` lacks, or holds in a form that cannot be used, starts as in a new project.
-SessionState restoreState(const Project& project, const std::string& saved);
 
 }  // namespace stipple::ui

@@ -3,6 +3,7 @@
 #include "core/view/framing.h"
 #include "core/view/navigation.h"
 #include "core/view/trajectory.h"
+#include "ui/session/pointer.h"
 
 namespace stipple::ui {
 namespace {
@@ -18,8 +19,9 @@ void findLevel(Session& session, const Pixel& from, const Pixel& to,
     const auto reply = [then, camera = session.camera()](const std::optional<Hit>& hit) {
         then(camera, hit ? hit->position.z : camera.target.z);
     };
-    session.jobs().run(Lane::Queries, {},
-                       session.picking({(from.x + to.x) / 2, (from.y + to.y) / 2}, levelRadius, reply));
+    session.jobs().run(
+        Lane::Queries, {},
+        session.pointer().picking({(from.x + to.x) / 2, (from.y + to.y) / 2}, levelRadius, reply));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/select/shape.h"
 #include "core/view/filter_geometry.h"
 #include "ui/session/session.h"
 

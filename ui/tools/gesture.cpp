@@ -1,7 +1,7 @@
 #include "ui/tools/gesture.h"
 
 #include "core/view/trajectory.h"
-#include "ui/tools/feel.h"
+#include "ui/kit/feel.h"
 
 namespace stipple::ui {
 namespace {
@@ -110,21 +110,13 @@ private:
 
 std::unique_ptr<Gesture> beginGesture(const SessionState& state, const Pixel& pixel) {
     const double ratio = state.workspace.display.pixelRatio;
-    switch (state.tool) {
-        case Tool::Polygon: return std::make_unique<PolygonGesture>(pixel, snapDistance * ratio);
-        case Tool::Clip:
-        case Tool::Rectangle: return std::make_unique<RectangleGesture>(pixel);
-        case Tool::Point: return std::make_unique<PointGesture>(PointShape{pixel, pickRadius * ratio});
-        case Tool::Brush: return std::make_unique<BrushGesture>(pixel, state.brushRadius * ratio);
-        case Tool::Section: return std::make_unique<LineGesture>(pixel);
-        default: return std::make_unique<LassoGesture>(pixel);
-    }
-}
-
-QString toolText(Tool tool) {
-    constexpr std::array names{"Navigate", "Lasso", "Polygon", "Rectangle", "Point",
-                               "Brush",    "Clip",  "Section", "Object",    "Surface"};
-    return names[static_cast<int>(tool)];
+    const Tool& tool = state.tool;
+    if (tool == polygonTool) return std::make_unique<PolygonGesture>(pixel, snapDistance * ratio);
+    if (tool == rectangleTool || tool == clipTool) return std::make_unique<RectangleGesture>(pixel);
+    if (tool == pointTool) return std::make_unique<PointGesture>(PointShape{pixel, pickRadius * ratio});
+    if (tool == brushTool) return std::make_unique<BrushGesture>(pixel, state.brushRadius * ratio);
+    if (tool == sectionTool) return std::make_unique<LineGesture>(pixel);
+    return std::make_unique<LassoGesture>(pixel);
 }
 
 }  // namespace stipple::ui

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QString>
 #include <memory>
 
 #include "core/select/shape.h"
@@ -14,7 +13,7 @@ public:
     virtual ~Gesture() = default;
 
     virtual void move(const Pixel& pixel) = 0;
-    /// A later press, and each release. Both return whether the shape is now complete.
+    /// A later press, and each release, return whether the shape is now complete.
     virtual bool press(const Pixel&) { return false; }
     virtual bool release() { return true; }
     /// Enter and Backspace. The first returns whether the shape is complete, the second whether any is left.
@@ -26,7 +25,5 @@ public:
 
 /// For the state's tool, which is not Navigate.
 std::unique_ptr<Gesture> beginGesture(const SessionState& state, const Pixel& pixel);
-
-QString toolText(Tool tool);
 
 }  // namespace stipple::ui

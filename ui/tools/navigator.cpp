@@ -2,6 +2,8 @@
 
 #include "core/view/navigation.h"
 #include "core/view/trajectory.h"
+#include "ui/kit/feel.h"
+#include "ui/session/pointer.h"
 
 namespace stipple::ui {
 namespace {
@@ -27,13 +29,13 @@ void Navigator::findAnchor(const Pixel& pixel) {
         return projection.depth.at(point) > 0 &&
                distanceBetween(projection.pixelOf(point), pixel) <= anchorRadius * pixelRatio(session_);
     };
-    if (const auto& hovered = session_.hovered(); hovered && isUnderCursor(hovered->position)) {
+    if (const auto& hovered = session_.pointer().hovered(); hovered && isUnderCursor(hovered->position)) {
         anchor_ = hovered->position;
     } else if (!isUnderCursor(anchor_)) {
         anchor_ = pointOnLevel(session_.camera(), pixel, session_.camera().target.z);
     }
     anchorQuery_.drop();
-    anchorQuery_.run(session_.picking(pixel, anchorRadius, [this](const std::optional<Hit>& hit) {
+    anchorQuery_.run(session_.pointer().picking(pixel, anchorRadius, [this](const std::optional<Hit>& hit) {
         if (hit) anchor_ = hit->position;
     }));
 }
@@ -81,13 +83,14 @@ void Navigator::click(const Pixel& pixel) {
             return;
         }
     }
-    session_.selectAt(pixel);
+    session_.pointer().selectAt(pixel);
 }
 
 void Navigator::centreAt(const Pixel& pixel) {
-    session_.jobs().run(Lane::Queries, {}, session_.picking(pixel, pickRadius, [this](const auto& hit) {
-        if (hit) session_.moveCamera(centreOn(zoom(session_.camera(), hit->position, 2), hit->position));
-    }));
+    session_.jobs().run(
+        Lane::Queries, {}, session_.pointer().picking(pixel, pickRadius, [this](const auto& hit) {
+            if (hit) session_.moveCamera(centreOn(zoom(session_.camera(), hit->position, 2), hit->position));
+        }));
 }
 
 void Navigator::goToScan(std::uint32_t scan) {

@@ -1,12 +1,15 @@
 #include "ui/tools/selector.h"
 
 #include "core/edit/preview.h"
+#include "ui/kit/text.h"
+#include "ui/session/edits.h"
+#include "ui/session/pointer.h"
 
 namespace stipple::ui {
 
 void Selector::preview(const Shape& shape, Combine combine, const InImage& image) {
     previewQuery_.run([this, shape, combine, built = built_, project = session_.project(),
-                       workspace = session_.drawingIn(image),
+                       workspace = session_.pointer().drawingIn(image),
                        rule = session_.state().strokeRule()](Progress& progress) {
         auto taken = std::make_shared<const Selection>(selectShape(*project, workspace, shape, progress));
         Selection shown = !combine ? wouldChange(*project, workspace, taken, rule, progress)
@@ -32,7 +35,7 @@ void Selector::combine(const Shape& shape, Selection::Combine how, const InImage
     if (!building_) building_ = std::make_shared<Selection>();
     session_.jobs().run(Lane::Edits, "Selecting",
                         [this, shape, how, building = building_, project = session_.project(),
-                         workspace = session_.drawingIn(image)](Progress& progress) {
+                         workspace = session_.pointer().drawingIn(image)](Progress& progress) {
                             building->combine(how, selectShape(*project, workspace, shape, progress));
                             return [this, building, points = building->size(),
                                     copy = std::make_shared<const Selection>(*building)] {
@@ -44,13 +47,17 @@ void Selector::combine(const Shape& shape, Selection::Combine how, const InImage
                         });
 }
 
-void Selector::apply() {
-    if (!building_) return;
-    session_.stroke("Selection", [building = building_](Editor& editor, const Workspace& workspace,
-                                                        const LabelRule& rule, Progress& progress) {
+QString Selector::caption() const {
+    return selectedPoints_ ? countText(*selectedPoints_, "point") + " selected: Enter labels, Esc drops" : "";
+}
+
+bool Selector::apply() {
+    if (!building_) return false;
+    session_.edits().stroke("Selection", [building = building_](Editor& editor, const Workspace& workspace,
+                                                                const LabelRule& rule, Progress& progress) {
         return editor.label(workspace, building, rule, "selection", progress);
     });
-    clear();
+    return clear();
 }
 
 bool Selector::clear() {

@@ -2,6 +2,7 @@
 
 #include <QObject>
 
+#include "core/select/shape.h"
 #include "ui/session/session.h"
 
 namespace stipple::ui {
@@ -21,11 +22,11 @@ public:
     std::optional<std::uint64_t> previewedPoints() const { return previewedPoints_; }
 
     void combine(const Shape& shape, Selection::Combine how, const InImage& image);
-    /// Labels the selection as one edit.
-    void apply();
+    /// Labels the selection as one edit. Returns whether there was one.
+    bool apply();
     /// Returns whether there was a selection.
     bool clear();
-    std::optional<std::uint64_t> selectedPoints() const { return selectedPoints_; }
+    QString caption() const;
 
 Q_SIGNALS:
     void changed();

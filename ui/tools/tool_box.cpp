@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QKeyEvent>
 
+#include "ui/session/edits.h"
 #include "ui/tools/filter_tools.h"
 
 namespace stipple::ui {
@@ -31,6 +32,19 @@ bool enclosesNothing(const Shape& shape) {
 
 ToolBox::ToolBox(Session& session) : session_(session) {
     QCoreApplication::instance()->installEventFilter(this);
+    add({.apply = [this] { return assistant_.apply(); },
+         .drop = [this] { return assistant_.drop(); },
+         .caption = [this] { return assistant_.caption(); }});
+    add({.apply = [this] { return selector_.apply(); },
+         .drop = [this] { return selector_.clear(); },
+         .caption = [this] { return selector_.caption(); }});
+    for (const Tool& tool : {objectTool, surfaceTool})
+        add(tool, {std::bind_front(&Assistant::click, &assistant_)});
+}
+
+const ClickTool* ToolBox::clickTool() const {
+    const auto found = clickTools_.find(session_.state().tool.action);
+    return found == clickTools_.end() ? nullptr : &found->second;
 }
 
 void ToolBox::choose(Tool tool) {
@@ -72,11 +86,8 @@ void ToolBox::press(const Pixel& pixel, Qt::KeyboardModifiers modifiers, const I
         return;
     }
     const SessionState& state = session_.state();
-    if (state.tool == Tool::Object || state.tool == Tool::Surface) {
-        assistant_.click(pixel, modifiers, image);
-        return;
-    }
-    if (state.tool == Tool::Clip) {
+    if (const ClickTool* tool = clickTool()) return tool->click(pixel, modifiers, image);
+    if (state.tool == clipTool) {
         draggedFace_ = handleAt(drawnClip(session_), projectionOf(session_.camera()), pixel,
                                 handleReach * state.workspace.display.pixelRatio);
         if (draggedFace_) return;
@@ -113,18 +124,31 @@ void ToolBox::release() {
 
 bool ToolBox::turnWheel(const QWheelEvent& event) {
     const double notches = event.angleDelta().y() / 120.0;
-    if (session_.state().tool != Tool::Brush || !event.modifiers().testFlag(Qt::ControlModifier))
+    if (const ClickTool* tool = clickTool(); tool && tool->turnWheel && tool->turnWheel(notches)) return true;
+    if (session_.state().tool != brushTool || !event.modifiers().testFlag(Qt::ControlModifier))
         return notches == 0 || assistant_.changeTolerance(notches);
     session_.change([notches](SessionState& state) { state.resizeBrush(notches); });
     return true;
 }
 
 void ToolBox::confirm() {
-    if (gesture_) {
-        advance(gesture_->close());
-    } else if (!assistant_.apply()) {
-        selector_.apply();
+    if (gesture_) return advance(gesture_->close());
+    for (const Pending& each : pending_) {
+        if (each.apply && each.apply()) return;
     }
+}
+
+bool ToolBox::dropPending() {
+    return std::ranges::any_of(pending_, [](const Pending& each) { return each.drop && each.drop(); });
+}
+
+QStringList ToolBox::captions() const {
+    QStringList texts;
+    for (const Pending& each : pending_) {
+        if (each.caption) texts << each.caption();
+    }
+    texts.removeAll({});
+    return texts;
 }
 
 void ToolBox::stepBack() {
@@ -154,24 +178,24 @@ void ToolBox::advance(bool complete) {
         return;
     }
     const SessionState& state = session_.state();
-    if (state.showPreview && drawsLabels(state.tool) && !enclosesNothing(drawn))
+    if (state.showPreview && state.tool.drawsLabels() && !enclosesNothing(drawn))
         selector_.preview(drawn, combine_, image_);
     Q_EMIT shapeChanged();
 }
 
 void ToolBox::use(const Shape& shape) {
-    if (session_.state().tool == Tool::Section) {
+    if (session_.state().tool == sectionTool) {
         const std::vector<Pixel>& ends = std::get<Outline>(shape).vertices;
         placeSection(session_, ends.front(), ends.back());
         returnAfterGesture_ = true;
     } else if (enclosesNothing(shape)) {
         return;
-    } else if (session_.state().tool == Tool::Clip) {
+    } else if (session_.state().tool == clipTool) {
         placeClip(session_, std::get<Outline>(shape));
     } else if (combine_) {
         selector_.combine(shape, *combine_, image_);
     } else {
-        session_.label(shape, image_);
+        session_.edits().label(shape, image_);
     }
 }
 

@@ -3,7 +3,7 @@
 #include <QObject>
 
 #include "core/view/filter_geometry.h"
-#include "ui/assist/assistant.h"
+#include "ui/tools/assistant.h"
 #include "ui/tools/gesture.h"
 #include "ui/tools/selector.h"
 
@@ -11,12 +11,32 @@ class QWheelEvent;
 
 namespace stipple::ui {
 
+/// A tool that acts on clicks, and draws no shape.
+struct ClickTool {
+    std::function<void(const Pixel&, Qt::KeyboardModifiers, const InImage&)> click;
+    /// Optional. Returns whether it took the turn, which otherwise zooms.
+    std::function<bool(double notches)> turnWheel;
+};
+
+/// Something on show that waits for Enter or Esc. Each function may be left out.
+struct Pending {
+    /// Each returns whether there was anything to act on.
+    std::function<bool()> apply;
+    std::function<bool()> drop;
+    /// For the foot of the view. Empty while nothing waits.
+    std::function<QString()> caption;
+};
+
 /// Turns the left button into shapes, and finished shapes into edits, selections or filters.
 class ToolBox : public QObject {
     Q_OBJECT
 
 public:
     explicit ToolBox(Session& session);
+
+    void add(const Tool& tool, ClickTool use) { clickTools_[tool.action] = std::move(use); }
+    /// The first that was added has the first claim to a key.
+    void add(Pending pending) { pending_.push_back(std::move(pending)); }
 
     /// When a key chose the tool and is then held for a while, its release brings back the tool before.
     void choose(Tool tool);
@@ -29,11 +49,14 @@ public:
     void release();
     /// Returns whether a tool took it: it sizes the brush, and sets a surface's tolerance.
     bool turnWheel(const QWheelEvent& event);
-    /// Closes a polygon, or else applies an assist or labels the selection.
+    /// Closes a polygon, or else applies what is pending.
     void confirm();
     void stepBack();
     /// Returns whether there was a shape to abandon.
     bool cancel();
+    /// Returns whether anything was pending.
+    bool dropPending();
+    QStringList captions() const;
 
     std::optional<Shape> shape() const;
     bool drawsInImage() const { return gesture_ && image_; }
@@ -56,11 +79,14 @@ private:
     void use(const Shape& shape);
     void dragClipFace(const Pixel& pixel);
     void endGesture();
+    const ClickTool* clickTool() const;
     void setTool(Tool tool);
 
     Session& session_;
     Selector selector_{session_};
     Assistant assistant_{session_};
+    std::map<std::string, ClickTool> clickTools_;
+    std::vector<Pending> pending_;
     std::unique_ptr<Gesture> gesture_;
     InImage image_;
     Selector::Combine combine_;
@@ -68,7 +94,7 @@ private:
     std::optional<KeyPress> keyDown_;
     /// The key that chose the tool, while it is down.
     std::optional<KeyPress> toolKey_;
-    Tool toolBefore_ = Tool::Navigate;
+    Tool toolBefore_ = navigateTool;
     bool returnAfterGesture_ = false;
 };
 

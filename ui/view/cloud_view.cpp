@@ -2,9 +2,10 @@
 
 #include <QMouseEvent>
 
+#include "ui/kit/text.h"
 #include "ui/session/cameras.h"
+#include "ui/session/pointer.h"
 #include "ui/session/scenery.h"
-#include "ui/text.h"
 #include "ui/view/insets.h"
 #include "ui/view/overlays.h"
 
@@ -29,7 +30,7 @@ CloudView::CloudView(Session& session, Backend backend)
     hoverAtRest_.setSingleShot(true);
     hoverAtRest_.setInterval(hoverDelayMs);
     connect(&hoverAtRest_, &QTimer::timeout, this, [this] {
-        if (cursor_ && !navigator_.dragging()) session_.hover(cursor_);
+        if (cursor_ && !navigator_.dragging()) session_.pointer().hover(cursor_);
     });
     connect(&session, &Session::cameraChanged, this, &CloudView::redraw);
     connect(&session, &Session::cloudChanged, this, &CloudView::redraw);
@@ -80,7 +81,7 @@ void CloudView::redraw() {
 }
 
 void CloudView::followState() {
-    setCursor(session_.state().tool == Tool::Navigate ? Qt::ArrowCursor : Qt::CrossCursor);
+    setCursor(session_.state().tool == navigateTool ? Qt::ArrowCursor : Qt::CrossCursor);
     overlay_->update();
     const View view = session_.view();
     if (view.play != drawn_.play || view.display != drawn_.display || view.marks != drawn_.marks ||
@@ -91,13 +92,13 @@ void CloudView::followState() {
 void CloudView::setCursorPixel(const std::optional<Pixel>& pixel) {
     const SessionState& state = session_.state();
     for (const auto& ring : {cursor_, pixel}) {
-        if (!ring || state.tool != Tool::Brush) continue;
+        if (!ring || state.tool != brushTool) continue;
         const int reach = static_cast<int>(state.brushRadius) + 4;
         const QPoint centre = (toPoint(*ring) / devicePixelRatio()).toPoint();
         overlay_->update(QRect(centre, centre).adjusted(-reach, -reach, reach, reach));
     }
     cursor_ = pixel;
-    if (!navigator_.dragging()) session_.hover(pixel);
+    if (!navigator_.dragging()) session_.pointer().hover(pixel);
 }
 
 bool CloudView::event(QEvent* event) {
@@ -119,7 +120,7 @@ bool CloudView::eventFilter(QObject*, QEvent* event) {
 
 void CloudView::mousePressEvent(QMouseEvent* event) {
     if (session_.state().autoFit) session_.moveCamera(session_.camera());
-    if (event->button() == Qt::LeftButton && session_.state().tool != Tool::Navigate) {
+    if (event->button() == Qt::LeftButton && session_.state().tool != navigateTool) {
         tools_.press(pixelOf(*event), event->modifiers());
     } else if (!navigator_.dragging()) {
         const bool pans =
@@ -130,7 +131,7 @@ void CloudView::mousePressEvent(QMouseEvent* event) {
 }
 
 void CloudView::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton && session_.state().tool == Tool::Navigate) {
+    if (event->button() == Qt::LeftButton && session_.state().tool == navigateTool) {
         navigator_.centreAt(pixelOf(*event));
     } else {
         mousePressEvent(event);
@@ -176,6 +177,11 @@ void CloudView::paintOverlay() {
     if (state.showTrajectory) paintTrajectory(painter, session_, projection);
     paintClip(painter, session_, projection);
     paintFrustum(painter, session_, projection);
+    for (const Overlay& overlay : overlays_) {
+        painter.save();
+        overlay(painter, projection);
+        painter.restore();
+    }
     paintTool(painter, session_, tools_.drawsInImage() ? std::nullopt : tools_.shape(), cursor_);
     if (!cursor_) paintHovered(painter, session_, projection);
     if (const auto pivot = navigator_.pivot())
@@ -190,13 +196,10 @@ void CloudView::paintTexts(QPainter& painter) {
     paintPlate(painter, rect(), Qt::AlignLeft | Qt::AlignBottom, scopeText(session_));
     if (const auto points = tools_.selector().previewedPoints(); points && cursor_)
         paintCount(painter, toPoint(*cursor_) / ratio, *points);
-    if (const auto points = tools_.selector().selectedPoints()) {
-        paintPlate(painter, rect(), Qt::AlignHCenter | Qt::AlignBottom,
-                   countText(*points, "point") + " selected: Enter labels, Esc drops");
-    }
+
     // Above the line of plates at the bottom; the banner has the top.
     paintPlate(painter, rect().adjusted(0, 0, 0, -2 * fontMetrics().height()),
-               Qt::AlignHCenter | Qt::AlignBottom, tools_.assistant().caption());
+               Qt::AlignHCenter | Qt::AlignBottom, tools_.captions().join('\n'));
     if (showsPerformance_)
         paintPlate(painter, rect(), Qt::AlignRight | Qt::AlignBottom, performanceText(*viewport_));
 }

@@ -22,6 +22,12 @@ public:
     /// Where the mouse is, in device pixels, while it is over the view.
     const std::optional<Pixel>& cursorPixel() const { return cursor_; }
 
+    /// Paints over the picture of either back end. The painter works in device pixels; see overlays.h.
+    using Overlay = std::function<void(QPainter&, const Projection&)>;
+    void addOverlay(Overlay overlay) { overlays_.push_back(std::move(overlay)); }
+    /// For a change to an overlay or a caption that no signal of the session tells of.
+    void repaintOverlays() { overlay_->update(); }
+
     bool showsPerformance() const { return showsPerformance_; }
     void showPerformance(bool show);
 
@@ -48,6 +54,7 @@ private:
     Navigator navigator_;
     Viewport* viewport_ = nullptr;
     QWidget* overlay_;
+    std::vector<Overlay> overlays_;
     View drawn_;
     std::optional<Pixel> cursor_;
     Qt::MouseButton dragButton_ = Qt::NoButton;

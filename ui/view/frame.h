@@ -5,12 +5,11 @@
 #include <memory>
 
 #include "core/raster/plan.h"
+#include "ui/kit/backend.h"
 
 class QWidget;
 
 namespace stipple::ui {
-
-enum class Backend { Cpu, Gpu };
 
 struct Frame {
     DrawPlan plan;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/base/stopwatch.h"
-#include "ui/theme.h"
+#include "ui/kit/theme.h"
 #include "ui/view/frame.h"
 #include "ui/view/gpu/vtk_scene.h"
 

@@ -3,17 +3,15 @@
 #include <QMouseEvent>
 
 #include "core/cameras/calibration.h"
-#include "ui/theme.h"
+#include "ui/kit/feel.h"
+#include "ui/kit/theme.h"
+#include "ui/session/pointer.h"
 #include "ui/view/overlays.h"
 
 namespace stipple::ui {
 namespace {
 
 constexpr double largestZoom = 40;
-
-bool worksInImage(Tool tool) {
-    return drawsLabels(tool) || tool == Tool::Object || tool == Tool::Surface;
-}
 
 }  // namespace
 
@@ -33,7 +31,7 @@ ImageView::ImageView(Session& session, ToolBox& tools)
 }
 
 void ImageView::followState() {
-    setCursor(worksInImage(session_.state().tool) ? Qt::CrossCursor : Qt::ArrowCursor);
+    setCursor(session_.state().tool.worksInImage() ? Qt::CrossCursor : Qt::ArrowCursor);
     const View view = session_.view();
     if (view.play != asked_.play || view.display != asked_.display || view.marks != asked_.marks)
         findPoints();
@@ -144,14 +142,14 @@ bool ImageView::event(QEvent* event) {
     if (event->type() == QEvent::Resize) composed_ = {};
     if (event->type() == QEvent::Leave) {
         cursor_.reset();
-        session_.hover(std::nullopt);
+        session_.pointer().hover(std::nullopt);
     }
     return QWidget::event(event);
 }
 
 void ImageView::mousePressEvent(QMouseEvent* event) {
     if (!image_) return;
-    if (event->button() == Qt::LeftButton && worksInImage(session_.state().tool)) {
+    if (event->button() == Qt::LeftButton && session_.state().tool.worksInImage()) {
         tools_.press(pixelOf(*event), event->modifiers(), camera());
     } else {
         grip_ = event->position();
@@ -163,7 +161,7 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
     if (!image_) return;
     cursor_ = pixelOf(*event);
     if (!grip_) {
-        session_.hover(cursor_, camera());
+        session_.pointer().hover(cursor_, camera());
         tools_.move(*cursor_, camera());
         update();
         return;
@@ -182,7 +180,7 @@ void ImageView::mouseReleaseEvent(QMouseEvent* event) {
         tools_.move(pixelOf(*event), camera());
         tools_.release();
     } else if (gripped && !dragged_) {
-        session_.selectAt(pixelOf(*event), camera());
+        session_.pointer().selectAt(pixelOf(*event), camera());
     }
 }
 

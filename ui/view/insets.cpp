@@ -4,8 +4,8 @@
 #include <QMouseEvent>
 
 #include "core/view/navigation.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
 
 namespace stipple::ui {
 namespace {

@@ -5,9 +5,11 @@
 #include <fstream>
 
 #include "core/view/trajectory.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
 #include "ui/session/cameras.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/session/import_run.h"
+#include "ui/session/pointer.h"
 #include "ui/tools/filter_tools.h"
 
 namespace stipple::ui {
@@ -43,7 +45,7 @@ QPolygonF toPolygon(const std::vector<Pixel>& pixels) {
 }
 
 QColor strokeColour(const Session& session) {
-    if (!drawsLabels(session.state().tool)) return theme::accent;
+    if (!session.state().tool.drawsLabels()) return theme::accent;
     const LabelRule rule = session.state().strokeRule();
     if (rule.mode == Mode::Delete) return theme::warning;
     return session.shownSchema().describe(classOf(rule.target)).colour;
@@ -92,7 +94,7 @@ void paintClip(QPainter& painter, const Session& session, const Projection& proj
         }
     }
     paintLines(painter, edges, theme::accent, std::lround(ratioOf(painter)));
-    if (session.state().tool != Tool::Clip) return;
+    if (session.state().tool != clipTool) return;
     for (const BoxFace& face : boxFaces) {
         if (const auto handle = handleOf(box, face, projection)) {
             painter.setPen(QPen(shadow, 2 * ratioOf(painter)));
@@ -145,12 +147,12 @@ void paintTool(QPainter& painter, const Session& session, const std::optional<Sh
         painter.setPen(QPen(wash(colour), 2 * brush->radius, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
         painter.drawPolyline(toPolygon(brush->path));
     }
-    if (session.state().tool == Tool::Brush && cursor)
+    if (session.state().tool == brushTool && cursor)
         paintRing(painter, *cursor, session.state().brushRadius * ratioOf(painter), colour);
 }
 
 void paintHovered(QPainter& painter, const Session& session, const Projection& projection) {
-    if (const auto& hit = session.hovered(); hit && projection.depth.at(hit->position) > 0)
+    if (const auto& hit = session.pointer().hovered(); hit && projection.depth.at(hit->position) > 0)
         paintRing(painter, projection.pixelOf(hit->position), 7 * ratioOf(painter), Qt::white);
 }
 
@@ -187,7 +189,7 @@ QString scopeText(const Session& session) {
     if (!project.info().posed) text.prepend("No poses, so the scans are not aligned. ");
     if (indexed == scans) return text;
     return text + QString(", as far as imported: %1 of %2").arg(indexed).arg(scans) +
-           (session.importing() ? "" : ". File > Resume import adds the rest");
+           (session.importRun().running() ? "" : ". File > Resume import adds the rest");
 }
 
 QString performanceText(const Viewport& viewport) {

@@ -12,10 +12,11 @@
 #include <QWindow>
 
 #include "core/view/navigation.h"
-#include "ui/main_window.h"
-#include "ui/preferences.h"
+#include "ui/kit/preferences.h"
+#include "ui/session/camera_moves.h"
 #include "ui/view/cloud_view.h"
-#include "ui/workbench.h"
+#include "ui/window/main_window.h"
+#include "ui/workbench/workbench.h"
 
 namespace stipple::ui {
 namespace {
@@ -91,7 +92,7 @@ void measure(const Path& project, const Stopwatch& sinceStart) {
     Session& session = window.workbench()->session();
     session.change([](SessionState& state) { state.scans.setScope(ScanScope::Drive); });
     session.moveCamera(lookFrom(session.camera(), StandardView::Oblique));
-    session.fitView();
+    fitView(session);
     waitUntil([&] { return viewport.settled(); });
 
     std::vector<std::uint64_t> points = orbit(view);

@@ -1,4 +1,4 @@
-#include "ui/panels/range_control.h"
+#include "ui/kit/range_control.h"
 
 #include <QBoxLayout>
 #include <QDoubleSpinBox>
@@ -6,9 +6,9 @@
 #include <QMouseEvent>
 #include <QPainter>
 
-#include "ui/panels/widgets.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 
 namespace stipple::ui {
 namespace {

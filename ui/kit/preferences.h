@@ -6,7 +6,7 @@
 #include <QStringList>
 #include <optional>
 
-#include "ui/view/frame.h"
+#include "ui/kit/backend.h"
 
 namespace stipple::ui::preferences {
 

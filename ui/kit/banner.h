@@ -11,14 +11,15 @@ class Banner : public QFrame {
 public:
     explicit Banner(QWidget* parent);
 
-    /// It also goes to the log.
+    /// Failures and warnings add up, and stay until the button is clicked, so that no stray key loses them.
+    /// Both also go to the log.
     void showFailure(const QString& text);
-    /// A failure that may pass. An empty text takes it away, unless another message has replaced it.
+    /// A failure that may pass. An empty text takes it away.
     void showWhileItLasts(const QString& text);
     void showWarning(const QString& text);
     /// It goes below a failure or a warning.
     void showAdvice(const QString& text);
-    /// Those two stay until the button is clicked, so that no stray key loses them.
+
     void hideAdvice();
 
 protected:
@@ -30,7 +31,7 @@ private:
     void place();
 
     QLabel* text_;
-    QString lasting_;
+    QStringList lasting_;
     QString passing_;
 };
 

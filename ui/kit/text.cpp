@@ -1,4 +1,4 @@
-#include "ui/text.h"
+#include "ui/kit/text.h"
 
 #include <QFile>
 #include <QLabel>
@@ -12,6 +12,12 @@ QString pathText(const Path& path) {
 
 Path toPath(const QString& text) {
     return QFile::encodeName(text).toStdString();
+}
+
+QString linesText(const std::vector<std::string>& lines) {
+    QStringList texts;
+    for (const std::string& line : lines) texts << QString::fromStdString(line);
+    return texts.join('\n');
 }
 
 QString countText(std::uint64_t count, const QString& noun) {

@@ -1,4 +1,4 @@
-#include "ui/main_window.h"
+#include "ui/window/main_window.h"
 
 #include <QApplication>
 #include <QCloseEvent>
@@ -7,6 +7,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
+#include <QWindow>
 
 #include "core/project/repair.h"
 #include "core/project/source_link.h"
@@ -16,14 +17,15 @@
 #include "ui/commands/commands.h"
 #include "ui/dialogs/reading_dialog.h"
 #include "ui/dialogs/safety_dialogs.h"
-#include "ui/focus_keeper.h"
-#include "ui/panels/banner.h"
-#include "ui/panels/widgets.h"
-#include "ui/preferences.h"
-#include "ui/start_page.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/kit/banner.h"
+#include "ui/kit/preferences.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 #include "ui/view/cloud_view.h"
+#include "ui/window/features.h"
+#include "ui/window/focus_keeper.h"
+#include "ui/window/start_page.h"
 
 namespace stipple::ui {
 namespace {
@@ -53,6 +55,7 @@ void prepareApplication() {
 
 MainWindow::MainWindow(std::optional<Backend> renderer)
     : renderer_(renderer ? renderer : preferences::renderer()),
+      actions_(*this, allActions()),
       pages_(new QStackedWidget),
       startPage_(new StartPage(actions_, opening_, [this](const QString& folder) { open(toPath(folder)); })) {
     setAcceptDrops(true);
@@ -100,7 +103,7 @@ void MainWindow::bindActions() {
     bind("file.open-file", {[this] { askWhatToOpen(false); }});
     bind("file.sample", {[this] {
              startOpening([this](Progress& progress) {
-                 return [this, opened = openSample(progress)] { beginSession(opened); };
+                 return [this, drive = sampleDrive(progress)] { open(drive); };
              });
          }});
     bind("file.repair", {.run = [this] { repair(session_->project()->folder()); },
@@ -136,9 +139,17 @@ void MainWindow::askWhatToOpen(bool folder) {
 }
 
 void MainWindow::open(const Path& path, const SourceOptions& options, bool readOnly) {
-    startOpening([this, path, options, readOnly](Progress& progress) -> Jobs::Reply {
+    startOpening([this, path, options, readOnly,
+                  current = session_ ? session_->project() : nullptr](Progress& progress) -> Jobs::Reply {
+        std::error_code absent;
+        if (current && equivalent(projectFolderOf(path), current->folder(), absent)) {
+            requireSameReading(*current, options);
+            return [this, path, readOnly] {
+                closeProject([this, path, readOnly] { open(path, {}, readOnly); });
+            };
+        }
         try {
-            return [this, opened = openPath(path, options, readOnly, progress)] { beginSession(opened); };
+            return [this, opened = openPath(path, options, readOnly, progress)] { switchTo(opened); };
         } catch (const Ambiguous& question) {
             return [this, path, question] {
                 showReadingDialog(*this, question,
@@ -160,6 +171,7 @@ void MainWindow::open(const Path& path, const SourceOptions& options, bool readO
 
 void MainWindow::repair(const Path& folder, const std::optional<SnapshotInfo>& from,
                         const Path& movedSource) {
+    if (session_) return closeProject([=, this] { repair(folder, from, movedSource); });
     startOpening(
         [this, folder, from, movedSource](Progress& progress) -> Jobs::Reply {
             try {
@@ -198,16 +210,24 @@ void MainWindow::offerSnapshots(const Path& folder, const QString& cause,
 }
 
 void MainWindow::startOpening(const Jobs::Work& open, const QString& title) {
-    closeProject([this, open, title] {
-        if (opening_.busy(Lane::Transfers)) return;
-        banner().hide();
-        opening_.run(Lane::Transfers, title, open);
+    if (!openingJob_.expired()) return;
+    if (!session_) banner().hide();
+    Jobs& jobs = session_ ? session_->jobs() : opening_;
+    openingJob_ = jobs.run(Lane::Queries, title, [this, open](Progress& progress) {
+        return [this, reply = open(progress)] {
+            openingJob_.reset();
+            reply();
+        };
     });
 }
 
+void MainWindow::switchTo(const OpenedProject& opened) {
+    projectBefore_ = session_ && session_->project()->complete() ? session_->project()->folder() : Path();
+    closeProject([this, opened] { beginSession(opened); });
+}
+
 void MainWindow::beginSession(OpenedProject opened) {
-    QStringList notes;
-    for (const std::string& note : opened.notes) notes << QString::fromStdString(note);
+    const QString notes = linesText(opened.notes);
     session_ = std::make_unique<Session>(std::move(opened));
     const Project& project = *session_->project();
     const QString folder = pathText((absolute(project.folder()) / "").lexically_normal().parent_path());
@@ -220,30 +240,49 @@ void MainWindow::beginSession(OpenedProject opened) {
         session_.get(), &Session::removed, this,
         [this, folder](const QString& reason) {
             preferences::forgetRecentProject(folder);
-            if (!reason.isEmpty()) startPage_->banner().showFailure("Import failed: " + reason);
             endSession();
+            if (!projectBefore_.empty() && !session_) open(std::exchange(projectBefore_, {}));
+            if (!reason.isEmpty()) {
+                importFailure_ = "Import failed: " + reason;
+                banner().showFailure(importFailure_);
+                if (openingJob_.expired()) importFailure_.clear();
+            }
         },
         Qt::QueuedConnection);
     connect(&session_->jobs(), &Jobs::failed, this, [this] {
         if (!session_->saveWatch().givenUp()) afterClosing_ = {};
     });
-    const bool maximised = isMaximized();
-    workbench_ = std::make_unique<Workbench>(*session_, actions_, backendFor(renderer_));
-    pages_->setCurrentIndex(pages_->addWidget(workbench_.get()));
-    workbench_->setFocus();
-    applyRenderer(maximised);
-    if (notes.empty() && preferences::takeFirstRunHint()) notes << firstRunHint(actions_);
-    if (!notes.empty()) banner().showAdvice(notes.join('\n'));
+    keepingGeometry([this] {
+        workbench_ = std::make_unique<Workbench>(*session_, actions_, backendFor(renderer_));
+        furnish(*workbench_);
+        pages_->setCurrentIndex(pages_->addWidget(workbench_.get()));
+        workbench_->setFocus();
+        applyRenderer();
+    });
+    if (!importFailure_.isEmpty()) banner().showFailure(std::exchange(importFailure_, {}));
+    if (!notes.isEmpty()) {
+        banner().showWarning(notes);
+    } else if (preferences::takeFirstRunHint()) {
+        banner().showAdvice(firstRunHint(actions_));
+    }
 }
 
-void MainWindow::applyRenderer(bool maximised) {
+// Qt makes the native window anew for its first OpenGL widget, and only then.
+void MainWindow::keepingGeometry(const std::function<void()>& change) {
+    const auto surface = [this] {
+        return windowHandle() ? windowHandle()->surfaceType() : QSurface::RasterSurface;
+    };
+    const bool maximised = isMaximized();
+    const auto before = surface();
+    change();
+    if (surface() == before) return;
+    if (maximised) fillScreen();
+    activateWindow();
+}
+
+void MainWindow::applyRenderer() {
     const Backend backend = backendFor(renderer_);
     workbench_->view().useBackend(backend);
-    // Qt makes the native window anew for its first OpenGL widget.
-    if (backend == Backend::Gpu) {
-        if (maximised) fillScreen();
-        activateWindow();
-    }
     if (renderer_ == Backend::Gpu && backend == Backend::Cpu) {
         banner().showFailure("This display has no OpenGL 3.3, so the CPU draws instead.");
     }
@@ -281,13 +320,13 @@ void MainWindow::endSession() {
 void MainWindow::chooseRenderer(std::optional<Backend> renderer) {
     renderer_ = renderer;
     preferences::setRenderer(renderer);
-    if (session_) applyRenderer(isMaximized());
+    if (session_) keepingGeometry([this] { applyRenderer(); });
 }
 
 void MainWindow::showCommands() {
-    std::vector<Command> commands;
+    std::vector<PaletteEntry> commands;
     for (QAction* action : actions()) {
-        if (!action->isEnabled()) continue;
+        if (!action->isEnabled() || !action->isVisible()) continue;
         commands.push_back(
             {action->text(), keysText(action->shortcuts()), action->icon(), [action] { action->trigger(); }});
     }

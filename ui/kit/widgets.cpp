@@ -1,19 +1,18 @@
-#include "ui/panels/widgets.h"
+#include "ui/kit/widgets.h"
 
 #include <QAbstractSpinBox>
 #include <QAction>
 #include <QCheckBox>
 #include <QFileDialog>
-#include <QGridLayout>
 #include <QHeaderView>
 #include <QInputDialog>
+#include <QMenu>
+#include <QMouseEvent>
 #include <QPushButton>
 #include <QScrollArea>
-#include <QToolButton>
 
-#include "ui/actions/actions.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
 
 namespace stipple::ui {
 namespace {
@@ -28,6 +27,22 @@ void ask(QFileDialog* dialog, QFileDialog::FileMode mode, const std::function<vo
     dialog->open();
 }
 
+class PanelList : public QTreeWidget {
+    void mousePressEvent(QMouseEvent* event) override {
+        if (event->button() == Qt::LeftButton) QTreeWidget::mousePressEvent(event);
+    }
+    void mouseReleaseEvent(QMouseEvent* event) override {
+        if (event->button() == Qt::LeftButton) QTreeWidget::mouseReleaseEvent(event);
+    }
+    void mouseDoubleClickEvent(QMouseEvent* event) override {
+        if (event->button() == Qt::LeftButton) QTreeWidget::mouseDoubleClickEvent(event);
+    }
+    /// A drag would move the highlight with no click to act on it.
+    void mouseMoveEvent(QMouseEvent* event) override {
+        if (event->buttons() == Qt::NoButton) QTreeWidget::mouseMoveEvent(event);
+    }
+};
+
 }  // namespace
 
 void askFolder(QWidget& parent, const QString& title, const Path& start,
@@ -38,6 +53,20 @@ void askFolder(QWidget& parent, const QString& title, const Path& start,
 void askFile(QWidget& parent, const QString& title, const Path& start, const QString& filter,
              const std::function<void(const Path&)>& then) {
     ask(new QFileDialog(&parent, title, pathText(start), filter), QFileDialog::ExistingFile, then);
+}
+
+void askNewFile(QWidget& parent, const QString& title, const Path& start, const QString& filter,
+                const std::function<void(const Path&)>& then) {
+    auto* dialog = new QFileDialog(&parent, title, pathText(start), filter);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(pathText(start.extension()));
+    ask(dialog, QFileDialog::AnyFile, then);
+}
+
+QMenu* popupMenu(QWidget& parent) {
+    auto* menu = new QMenu(&parent);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    return menu;
 }
 
 QWidget* scrolling(QWidget* panel) {
@@ -62,19 +91,6 @@ void askText(QWidget& parent, const QString& title, const QString& question, con
     dialog->open();
 }
 
-QGridLayout* buttonGrid(const Actions& actions,
-                        const std::vector<std::pair<const char*, const char*>>& buttons) {
-    auto* grid = new QGridLayout;
-    grid->setSpacing(3);
-    for (const auto& [id, text] : buttons) {
-        QToolButton* button = actions.button(id, text);
-        button->setProperty("textual", true);
-        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        grid->addWidget(button, grid->count() / 3, grid->count() % 3);
-    }
-    return grid;
-}
-
 QPushButton* pushButton(const QString& text, const std::function<void()>& onClick) {
     auto* button = new QPushButton(text);
     button->setFocusPolicy(Qt::TabFocus);
@@ -89,6 +105,8 @@ QCheckBox* checkBox(QAction* action) {
     const auto follow = [box, action] {
         box->setChecked(action->isChecked());
         box->setToolTip(action->toolTip());
+        box->setEnabled(action->isEnabled());
+        if (box->parentWidget() || !action->isVisible()) box->setVisible(action->isVisible());
     };
     follow();
     QObject::connect(action, &QAction::changed, box, follow);
@@ -112,7 +130,7 @@ void prepareSpinBox(QAbstractSpinBox& box, const QString& name) {
 }
 
 QTreeWidget* panelList(const QString& name, int wide, const std::vector<int>& widths) {
-    auto* list = new QTreeWidget;
+    auto* list = new PanelList;
     list->setObjectName(name);
     list->setFocusPolicy(Qt::NoFocus);
     list->setRootIsDecorated(false);
@@ -122,7 +140,13 @@ QTreeWidget* panelList(const QString& name, int wide, const std::vector<int>& wi
     list->setColumnCount(widths.size());
     list->header()->setStretchLastSection(false);
     list->header()->setMinimumSectionSize(10);
-    for (int column = 0; column < std::ssize(widths); ++column) list->setColumnWidth(column, widths[column]);
+    for (int column = 0; column < std::ssize(widths); ++column) {
+        if (widths[column] == asContents) {
+            list->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
+        } else {
+            list->setColumnWidth(column, widths[column]);
+        }
+    }
     list->header()->setSectionResizeMode(wide, QHeaderView::Stretch);
     return list;
 }

@@ -2,6 +2,8 @@
 
 #include <QString>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "core/base/error.h"
 #include "core/edit/label_rule.h"
@@ -15,6 +17,9 @@ namespace stipple::ui {
 QString pathText(const Path& path);
 Path toPath(const QString& text);
 
+/// One on each line.
+QString linesText(const std::vector<std::string>& lines);
+
 /// "1 point", "12,345 points".
 QString countText(std::uint64_t count, const QString& noun);
 /// "950", "12.3 k", "4.56 M".
@@ -25,7 +30,7 @@ QString modeText(Mode mode);
 /// "scan 4", "scans 4–13" or "all 100 scans".
 QString windowText(const ScanWindow& window, std::size_t scans);
 
-/// These three never read the user's text as markup or as a mnemonic.
+// For the user's text, which must never be read as markup or as a mnemonic.
 QLabel* plainLabel(const QString& text = {}, const char* styleName = "");
 QString plainTip(const QString& text);
 QString plainMenuText(QString text);

@@ -1,4 +1,4 @@
-#include "ui/preferences.h"
+#include "ui/kit/preferences.h"
 
 #include <QSettings>
 

@@ -5,9 +5,9 @@
 
 #include "core/project/snapshots.h"
 #include "ui/actions/actions.h"
+#include "ui/kit/backend.h"
 #include "ui/session/jobs.h"
 #include "ui/session/opening.h"
-#include "ui/view/frame.h"
 
 class QStackedWidget;
 
@@ -45,13 +45,18 @@ private:
     void fillScreen();
     void bindActions();
     void askWhatToOpen(bool folder);
+    /// The open project, if any, stays until the work has another to show.
     void startOpening(const Jobs::Work& open, const QString& title = "Opening");
+    /// Closes the open project first.
+    void switchTo(const OpenedProject& opened);
     /// Opens the project afterwards.
     void repair(const Path& folder, const std::optional<SnapshotInfo>& from = {},
                 const Path& movedSource = {});
     void offerSnapshots(const Path& folder, const QString& cause, const std::vector<SnapshotInfo>& snapshots);
     void beginSession(OpenedProject opened);
-    void applyRenderer(bool maximised);
+    /// Runs `change`, which may bring the window its first OpenGL widget.
+    void keepingGeometry(const std::function<void()>& change);
+    void applyRenderer();
     /// `then` follows once everything is saved, and never if that fails.
     void closeProject(std::function<void()> then);
     void endSession();
@@ -60,11 +65,16 @@ private:
     Banner& banner();
 
     std::optional<Backend> renderer_;
-    Actions actions_{*this};
+    Actions actions_;
     Jobs opening_;
     QStackedWidget* pages_;
     StartPage* startPage_;
     std::function<void()> afterClosing_;
+    std::weak_ptr<Job> openingJob_;
+    /// To return to if the import that replaced it fails.
+    Path projectBefore_;
+    /// Told again once that project is back.
+    QString importFailure_;
     std::unique_ptr<Session> session_;
     /// It goes just before the session, with no event between, so no reply of a job outlives its widgets.
     std::unique_ptr<Workbench> workbench_;

@@ -1,4 +1,4 @@
-#include "ui/focus_keeper.h"
+#include "ui/window/focus_keeper.h"
 
 #include <QAbstractSpinBox>
 #include <QApplication>

@@ -1,4 +1,4 @@
-#include "ui/start_page.h"
+#include "ui/window/start_page.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -6,12 +6,12 @@
 #include <QPushButton>
 
 #include "ui/actions/actions.h"
-#include "ui/panels/banner.h"
+#include "ui/kit/banner.h"
+#include "ui/kit/preferences.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
-#include "ui/panels/widgets.h"
-#include "ui/preferences.h"
-#include "ui/text.h"
-#include "ui/theme.h"
 
 namespace stipple::ui {
 namespace {

@@ -1,4 +1,4 @@
-#include "ui/panels/banner.h"
+#include "ui/kit/banner.h"
 
 #include <QBoxLayout>
 #include <QEvent>
@@ -8,8 +8,8 @@
 #include <QToolButton>
 
 #include "core/base/log.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/kit/text.h"
+#include "ui/kit/theme.h"
 
 namespace stipple::ui {
 
@@ -34,12 +34,12 @@ Banner::Banner(QWidget* parent) : QFrame(parent), text_(plainLabel({}, "message"
 }
 
 void Banner::showFailure(const QString& text) {
-    QThreadPool::globalInstance()->start([line = text.toStdString()] { logFailure(line); });
     showLasting(text, true);
 }
 
 void Banner::showWhileItLasts(const QString& text) {
-    if (std::exchange(passing_, text) == lasting_) hide();
+    lasting_.removeAll(std::exchange(passing_, text));
+    hideAdvice();
     if (!text.isEmpty()) showFailure(text);
 }
 
@@ -48,13 +48,19 @@ void Banner::showWarning(const QString& text) {
 }
 
 void Banner::showLasting(const QString& text, bool failure) {
-    lasting_ = text;
-    setProperty("failure", failure);
+    constexpr int mostShown = 4;
+    QThreadPool::globalInstance()->start([line = text.toStdString()] { logFailure(line); });
+    if (isHidden()) lasting_.clear();
+    setProperty("failure", failure || (!lasting_.empty() && property("failure").toBool()));
+    lasting_.removeAll(text);
+    lasting_ << text;
+    if (lasting_.size() > mostShown) lasting_.removeFirst();
     display({});
 }
 
 void Banner::showAdvice(const QString& text) {
-    if (isHidden()) showLasting({}, false);
+    if (isHidden()) lasting_.clear();
+    if (lasting_.empty()) setProperty("failure", false);
     display(text);
 }
 
@@ -63,7 +69,7 @@ void Banner::hideAdvice() {
 }
 
 void Banner::display(const QString& advice) {
-    text_->setText((lasting_ + "\n\n" + advice).trimmed());
+    text_->setText((lasting_.join("\n\n") + "\n\n" + advice).trimmed());
     style()->polish(this);
     place();
     setVisible(!text_->text().isEmpty());

@@ -1,6 +1,8 @@
-#include "ui/assist/assistant.h"
+#include "ui/tools/assistant.h"
 
-#include "ui/text.h"
+#include "ui/kit/text.h"
+#include "ui/session/edits.h"
+#include "ui/session/pointer.h"
 
 namespace stipple::ui {
 namespace {
@@ -12,7 +14,7 @@ constexpr double clickRadius = 8;
 
 void Assistant::begin(const QString& title, const Step& step) {
     drop();
-    open_ = {title, session_.state().workspace, session_.state().rule,
+    open_ = {title, session_.state().workspace, Aim::of(session_.state()),
              std::make_shared<Draft>(Draft{.tool = title.toLower().toStdString()})};
     refine(step);
 }
@@ -22,8 +24,8 @@ void Assistant::refine(const Step& step, const std::function<void()>& then) {
     const auto work = [this, step, then, open = *open_, project = session_.project()](Progress& progress) {
         Draft& draft = *open.draft;
         step(draft, *project, open.workspace.play, progress);
-        const auto mark =
-            std::make_shared<const Selection>(draft.changes(*project, open.workspace, open.rule, progress));
+        const auto mark = std::make_shared<const Selection>(
+            draft.changes(*project, open.workspace, open.aim.resolve(), progress));
         return [this, then, mark, owner = open.draft, points = mark->size(),
                 ownLabels = draft.proposal.has_value(), trackedScans = draft.found.track.size()] {
             if (!open_ || open_->draft != owner) return;
@@ -42,9 +44,9 @@ void Assistant::refine(const Step& step, const std::function<void()>& then) {
 }
 
 void Assistant::click(const Pixel& pixel, Qt::KeyboardModifiers modifiers, const InImage& image) {
-    const Workspace seen = session_.pickingIn(image);
+    const Workspace seen = session_.pointer().pickingIn(image);
     const PointShape shape{pixel, clickRadius * session_.state().workspace.display.pixelRatio};
-    const bool object = session_.state().tool == Tool::Object;
+    const bool object = session_.state().tool == objectTool;
     if (object && title() == objectTitle && (modifiers & (Qt::ShiftModifier | Qt::ControlModifier))) {
         refine(objectStep(shape, seen, modifiers.testFlag(Qt::ControlModifier)));
     } else if (!modifiers.testFlag(Qt::ControlModifier)) {
@@ -86,9 +88,8 @@ bool Assistant::changeTolerance(double notches) {
 bool Assistant::apply() {
     if (!open_) return false;
     open_->workspace.locked = session_.state().workspace.locked;
-    session_.edit(open_->title, [open = *open_](Editor& editor, Progress& progress) {
-        return open.draft->apply(editor, open.workspace, open.rule, progress);
-    });
+    session_.edits().stroke(open_->title, open_->workspace, open_->aim,
+                            std::bind_front(&Draft::apply, open_->draft));
     return drop();
 }
 
@@ -103,9 +104,9 @@ QString Assistant::caption() const {
     if (!open_ || !open_->points) return {};
     QString text = open_->title + ": " + countText(*open_->points, "point");
     if (!open_->ownLabels) {
-        text += open_->rule.mode == Mode::Delete
+        text += open_->aim.rule.mode == Mode::Delete
                     ? " to unlabel"
-                    : " as " + labelText(*session_.project()->schema(), open_->rule.target);
+                    : " as " + labelText(*session_.project()->schema(), open_->aim.rule.target);
     }
     if (open_->trackedScans > 0) text += ", moving through " + countText(open_->trackedScans, "scan");
     text += "\nEnter applies, Esc drops";

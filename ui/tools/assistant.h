@@ -3,6 +3,7 @@
 #include <QObject>
 
 #include "core/assist/draft.h"
+#include "ui/session/edits.h"
 #include "ui/session/session.h"
 
 namespace stipple::ui {
@@ -43,7 +44,7 @@ private:
     struct Open {
         QString title;
         Workspace workspace;
-        LabelRule rule;
+        Aim aim;
         /// Only the editing thread uses what this points to.
         std::shared_ptr<Draft> draft;
         std::optional<std::uint64_t> points;

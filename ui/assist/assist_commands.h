@@ -1,0 +1,9 @@
+#pragma once
+
+namespace stipple::ui {
+
+class Workbench;
+
+void bindAssistCommands(Workbench& workbench);
+
+}  // namespace stipple::ui

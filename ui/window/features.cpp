@@ -1,0 +1,79 @@
+#include "ui/window/features.h"
+
+#include <QStatusBar>
+#include <QToolBar>
+
+#include "ui/assist/assist_commands.h"
+#include "ui/commands/commands.h"
+#include "ui/panels/panels.h"
+#include "ui/view/cloud_view.h"
+#include "ui/workbench/feature.h"
+
+namespace stipple::ui {
+namespace {
+
+std::vector<Feature> features() {
+    std::vector<Feature> all;
+    return all;
+}
+
+void bindStandardActions(Workbench& workbench) {
+    for (const auto bind : {bindFileCommands, bindSnapshotCommands, bindToolCommands, bindClassCommands,
+                            bindScanCommands, bindViewCommands, bindObjectCommands, bindAssistCommands,
+                            bindFilterCommands, bindReviewCommands, bindCameraCommands, bindRayCommands})
+        bind(workbench);
+}
+
+void addStandardButtons(Workbench& workbench) {
+    workbench.addButtons(
+        {"tool.navigate", "tool.lasso", "tool.polygon", "tool.rectangle", "tool.point", "tool.brush"});
+    workbench.addButtons({"tool.object", "tool.surface", "assist.ground", "assist.without-ground"});
+    workbench.addButtons({"tool.clip", "tool.section", "tool.visible-only"});
+    workbench.addButtons({"mode.overwrite", "mode.no-overwrite", "mode.update", "mode.delete"});
+    workbench.addButtons({"object.new", "object.each-stroke"});
+    workbench.addButtons({"edit.undo", "edit.redo"});
+    workbench.addButtons(
+        {"view.fit", "view.top", "view.front", "view.side", "view.orthographic", "view.insets"});
+    workbench.addButtons({"display.labels", "display.missed", "review.next-missed"});
+}
+
+void addStandardPanels(Workbench& workbench) {
+    Session& session = workbench.session();
+    Actions& actions = workbench.commands();
+    workbench.addAboveView(makeCameraPanel(session, actions, workbench.view().tools()));
+    if (session.project()->info().scans.size() > 1) workbench.addBelowView(makeTimeline(session, actions));
+    workbench.statusBar()->addPermanentWidget(makeStatusLine(session), 1);
+    workbench.addToolBarBreak();
+    QToolBar* filters = workbench.addToolBar("Filters");
+    filters->setObjectName("filters");
+    filters->setMovable(false);
+    filters->addWidget(makeFilterBar(session, actions));
+
+    workbench.addPanel("classes", "Classes", makeClassPanel(session, actions), PanelPlace::Left);
+    workbench.addPanel("view", "View", makeViewPanel(session, actions));
+    workbench.addPanel("objects", "Objects", makeObjectPanel(session, actions));
+    workbench.addPanel("history", "History", makeHistoryPanel(session));
+    workbench.addPanel("review", "Review", makeReviewPanel(workbench));
+    workbench.addPanel("rays", "Rays", makeRayPanel(session, actions), PanelPlace::Away);
+}
+
+}  // namespace
+
+ActionTable allActions() {
+    ActionTable table = standardActions();
+    for (const Feature& feature : features()) {
+        for (const ActionGroup& group : feature.actions) addToMenu(table, group);
+    }
+    return table;
+}
+
+void furnish(Workbench& workbench) {
+    bindStandardActions(workbench);
+    addStandardButtons(workbench);
+    addStandardPanels(workbench);
+    for (const Feature& feature : features()) feature.install(workbench);
+    workbench.addButtons({"help.commands", "file.export"});
+    workbench.arrange();
+}
+
+}  // namespace stipple::ui
