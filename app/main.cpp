@@ -29,8 +29,7 @@ struct Arguments {
     SourceOptions source;
     ExportOptions output;
     SampleOptions sample;
-    Mode mode = Mode::NoOverwrite;
-    std::optional<ScanWindow> scans;
+    MergeOptions merge;
     RayArguments rays;
 };
 
@@ -96,27 +95,36 @@ void addReviewCommands(CLI::App& app, Arguments& given) {
                                  "04.stipple --json", [&] { runCheck(given.first, given.json); });
     check.add_option("PROJECT", given.first, "The project to check")->required();
 
-    CLI::App& compare = addCommand(app, "compare", "Score labels against the truth for the same points",
-                                   "sequences/04 04.stipple --json",
-                                   [&] { runCompare(given.first, given.second, given.json); });
-    compare.add_option("TRUTH", given.first, "A source or a project")->required();
+    CLI::App& compare =
+        addCommand(app, "compare", "Score labels against the truth for the same points",
+                   "sequences/04 04.stipple --json",
+                   [&] { runCompare(given.first, given.second, given.merge.classMap, given.json); });
+    compare.add_option("TRUTH", given.first, "A source, a project or a folder of label files")->required();
     compare.add_option("OTHER", given.second, "A source, a project or a folder of label files")->required();
 
     CLI::App& merge = addCommand(app, "merge", "Bring in other labels as one edit that can be undone",
-                                 "04.stipple theirs.stipple --mode overwrite --scans 0-99", [&] {
-                                     runMerge(given.first, given.second, given.mode, given.scans, given.json);
-                                 });
+                                 "04.stipple theirs.stipple --mode overwrite --scans 0-99",
+                                 [&] { runMerge(given.first, given.second, given.merge, given.json); });
     merge.add_option("PROJECT", given.first, "The project to change")->required();
     merge.add_option("OTHER", given.second, "A source, a project or a folder of label files")->required();
     static const std::map<std::string, Mode> modes{
         {"overwrite", Mode::Overwrite}, {"no-overwrite", Mode::NoOverwrite}, {"update", Mode::Update}};
     merge
         .add_option_function<std::string>(
-            "--mode", [&](const std::string& name) { given.mode = modes.at(name); },
+            "--mode", [&](const std::string& name) { given.merge.mode = modes.at(name); },
             "Which points take the other's label; no-overwrite by default")
         ->check(CLI::IsMember(modes));
-    addScanRange(merge, [&](std::uint32_t first, std::uint32_t last) { given.scans = {first, last}; });
-    for (CLI::App* command : {&check, &compare, &merge})
+    addScanRange(merge, [&](std::uint32_t first, std::uint32_t last) { given.merge.scans = {first, last}; });
+    for (CLI::App* command : {&compare, &merge}) {
+        addPath(*command, "--class-map", given.merge.classMap,
+                "A YAML file whose learning_map_inv renumbers the classes of OTHER");
+    }
+
+    CLI::App& history = addCommand(app, "history", "List a project's edits, with their authors and times",
+                                   "04.stipple --json", [&] { runHistory(given.first, given.json); });
+    history.add_option("PROJECT", given.first, "The project")->required();
+
+    for (CLI::App* command : {&check, &compare, &merge, &history})
         command->add_flag("--json", given.json, "Print JSON");
 
     addCommand(app, "stats", "Print each class's points and objects as CSV", "04.stipple > classes.csv",

@@ -15,7 +15,7 @@ struct Opened : Project {
     Opened(const Path& path, const RayArguments& given) : Project(path, Access::ReadOnly) {
         requireComplete();
         for (const ScanWindow& scans : {given.scans, given.rays.images}) {
-            if (scans != ScanWindow()) requireScan(info().scans, scans.last);
+            if (scans != ScanWindow()) requireScan(*this, scans.last);
         }
     }
 };

@@ -2,6 +2,7 @@
 
 #include "app/safety_commands.h"
 #include "app/terminal.h"
+#include "core/commands/command.h"
 #include "core/review/reports.h"
 #include "core/review/statistics.h"
 
@@ -13,24 +14,27 @@ void runCheck(const Path& project, bool json) {
     fmt::print("{}\n", json ? toJson(findings) : toText(findings));
 }
 
-void runCompare(const Path& truth, const Path& other, bool json) {
+void runCompare(const Path& truth, const Path& other, const Path& classMap, bool json) {
     TerminalProgress progress;
-    LabelSet truthLabels(truth, progress);
-    LabelSet otherLabels(other, truthLabels, progress);
-    const Comparison comparison = compare(truthLabels, otherLabels, progress);
-    fmt::print("{}\n", json ? toJson(comparison) : toText(comparison, truthLabels.schema()));
+    const Comparison comparison = compare(truth, other, classMap, progress);
+    printNotes("warning", comparison.warnings);
+    fmt::print("{}\n", json ? toJson(comparison) : toText(comparison));
 }
 
-void runMerge(const Path& project, const Path& other, Mode mode, const std::optional<ScanWindow>& scans,
-              bool json) {
+void runMerge(const Path& project, const Path& other, const MergeOptions& options, bool json) {
     TerminalProgress progress;
     Project opened(project, Access::ReadWrite);
-    if (scans) requireScan(opened.info().scans, scans->last);
     Editor editor(opened);
-    const MergeReport report =
-        mergeLabels(opened, editor, other, {mode, scans.value_or(ScanWindow{})}, progress);
-    fmt::print("{}\n", json ? toJson(report) : toText(report, *opened.schema()));
-    if (report.edit.changed > 0) backUpOrWarn(opened, progress);
+    const Outcome outcome = run(editor, {}, command::Merge{other, options}, progress);
+    printNotes("warning", outcome.merge->warnings);
+    fmt::print("{}\n", json ? toJson(*outcome.merge) : toText(*outcome.merge, *opened.schema()));
+    if (outcome.stepped) backUpOrWarn(opened, progress);
+}
+
+void runHistory(const Path& project, bool json) {
+    const Project opened(project, Access::ReadOnly);
+    const std::uint64_t done = opened.history().done;
+    fmt::print("{}\n", json ? toJson(opened.edits(), done) : toText(opened.edits(), done, *opened.schema()));
 }
 
 void runStats(const Path& project) {

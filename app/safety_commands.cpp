@@ -59,7 +59,7 @@ void runSnapshots(const Path& project, bool json) {
     if (json) print({{"snapshots", list}});
 }
 
-void backUpOrWarn(const Project& project, Progress& progress) try {
+void backUpOrWarn(Project& project, Progress& progress) try {
     backUpIfDue(project, progress);
 } catch (const std::exception& error) {
     printNotes("warning",

@@ -18,6 +18,6 @@ void runRepair(const Path& project, const std::string& snapshot);
 void runSnapshots(const Path& project, bool json);
 
 /// For after a command's edits, which are saved whether or not this works.
-void backUpOrWarn(const Project& project, Progress& progress);
+void backUpOrWarn(Project& project, Progress& progress);
 
 }  // namespace stipple

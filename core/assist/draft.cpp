@@ -1,35 +1,87 @@
 #include "core/assist/draft.h"
 
+#include "core/assist/ground.h"
+#include "core/assist/propagate.h"
 #include "core/edit/preview.h"
+#include "core/project/project.h"
 
 namespace stipple {
-namespace {
 
-/// What was found stands, so the ground can be labelled while its own filter hides it.
-Workspace withGround(Workspace workspace) {
-    workspace.play.withoutGround = false;
-    return workspace;
+/// Fills `next` with what each assist finds.
+struct Draft::Finder {
+    Draft& last;
+    Draft& next;
+    const Project& project;
+    const Play& play;
+    Progress& progress;
+
+    /// The ground can be far larger than memory, so it stays a query.
+    void operator()(const assist::Ground&) const { next.tool_ = "ground"; }
+
+    void operator()(const assist::Object& object) const {
+        next.tool_ = "object";
+        next.found = findObject(project, play, object.clicks, progress);
+    }
+
+    void operator()(const assist::Surface& surface) const {
+        next.tool_ = "surface";
+        const auto* before = last.assist_ ? std::get_if<assist::Surface>(&*last.assist_) : nullptr;
+        const bool sameClick =
+            before && before->click.node == surface.click.node && before->click.slot == surface.click.slot;
+        next.surface_ =
+            sameClick ? std::move(*last.surface_) : GrownSurface(project, play, surface.click, progress);
+        next.found.points = next.surface_->within(surface.tolerance);
+    }
+
+    void operator()(const assist::Propagate& labels) const {
+        if (labels.needsOtherScans && scansIn(project, play.window).size() < 2)
+            fail("put the scans that are to get the labels in play too");
+        next.tool_ = "propagate";
+        next.proposal_ = propagate(project, play, labels.from, progress);
+    }
+
+    void operator()(const assist::Fill&) const {
+        next.tool_ = "fill";
+        next.proposal_ = fillSpecks(project, play, progress);
+        next.mode_ = Mode::NoOverwrite;
+    }
+
+    void operator()(const assist::Instances& split) const {
+        next.tool_ = "instances";
+        next.proposal_ = splitIntoInstances(project, play, split.classId, split.gap, progress);
+        next.proposal_->numberAtCommit();
+        next.mode_ = Mode::Update;
+    }
+};
+
+void Draft::find(const Assist& wanted, const Project& project, const Play& play, Progress& progress) {
+    Draft next;
+    next.assist_ = wanted;
+    std::visit(Finder{*this, next, project, play, progress}, wanted);
+    *this = std::move(next);
 }
 
-LabelRule ruleFor(const Draft& draft, LabelRule rule) {
-    rule.newInstance |= !draft.clicks.inside.empty() && instanceOf(rule.target) == 0;
-    return rule;
+PointQuery Draft::query(const Project& project, const Play& play) const {
+    if (assist_ && std::holds_alternative<assist::Ground>(*assist_)) return queryGround(project, play);
+    return querySelection(project, play, std::make_shared<const Selection>(found.points));
 }
-
-}  // namespace
 
 Selection Draft::changes(const Project& project, const Workspace& workspace, const LabelRule& rule,
                          Progress& progress) const {
-    if (proposal) return proposal->changes(project, workspace, mode.value_or(rule.mode), progress);
-    return wouldChange(project, withGround(workspace), std::make_shared<const Selection>(found.points),
-                       ruleFor(*this, rule), progress);
+    if (proposal_) return proposal_->changes(project, workspace, mode_.value_or(rule.mode), progress);
+    return wouldChange(project, workspace, query(project, workspace.play), rule, progress);
 }
 
 EditResult Draft::apply(Editor& editor, const Workspace& workspace, const LabelRule& rule,
                         Progress& progress) const {
-    if (proposal) return proposal->apply(editor, workspace, mode.value_or(rule.mode), tool, progress);
-    return editor.label(withGround(workspace), std::make_shared<const Selection>(found.points),
-                        ruleFor(*this, rule), tool, progress);
+    if (proposal_) return proposal_->apply(editor, workspace, mode_.value_or(rule.mode), tool_, progress);
+    return editor.label(
+        workspace, [&] { return query(editor.project(), workspace.play); }, rule, tool_, progress);
+}
+
+LabelRule ruleForObject(LabelRule rule) {
+    rule.newInstance |= instanceOf(rule.target) == 0 && !rule.pending && !rule.keepInstance;
+    return rule;
 }
 
 }  // namespace stipple

@@ -1,32 +1,89 @@
 #pragma once
 
+// Every assist, wired once. A script finds and applies in one go; the window shows the draft in between.
+//
+//     Draft draft;
+//     draft.find(assist::Surface{hit, 0.06}, project, play, progress);
+//     show(draft.changes(project, workspace, rule, progress));
+//     run(editor, workspace, command::ApplyDraft{shared(draft), rule}, progress);
+
+#include <optional>
+#include <set>
+#include <string>
+#include <variant>
+
 #include "core/assist/object.h"
 #include "core/assist/proposal.h"
 #include "core/assist/surface.h"
+#include "core/assist/tidy.h"
 
 namespace stipple {
+namespace assist {
+
+struct Ground {};
+
+struct Object {
+    Clicks clicks;
+};
+
+struct Surface {
+    Hit click;
+    double tolerance = GrownSurface::usualTolerance;
+};
+
+struct Propagate {
+    std::set<std::uint32_t> from;
+    /// Fails rather than finds nothing when only one scan is in play.
+    bool needsOtherScans = false;
+};
+
+struct Fill {};
+
+struct Instances {
+    ClassId classId = 0;
+    double gap = usualInstanceGap;
+};
+
+}  // namespace assist
+
+using Assist = std::variant<assist::Ground, assist::Object, assist::Surface, assist::Propagate, assist::Fill,
+                            assist::Instances>;
 
 /// An assist's result while the user looks it over and refines it.
-struct Draft {
-    /// The name of the edit in the history.
-    std::string tool;
+class Draft {
+public:
+    /// Replaces the result, unless it throws. Another tolerance for the same surface costs no new search.
+    void find(const Assist& wanted, const Project& project, const Play& play, Progress& progress);
 
-    /// Points that all get the rule's label. For an object, the clicks that found it and its track too.
+    /// What was last found. None at first.
+    const std::optional<Assist>& assist() const { return assist_; }
+    /// Whether its points get labels of their own rather than the rule's.
+    bool hasOwnLabels() const { return proposal_.has_value(); }
+    /// The points of an object or a surface, and an object's track. The user may correct them.
     FoundObject found;
-    Clicks clicks;
-    /// What `found.points` is cut from.
-    std::optional<GrownSurface> surface;
-
-    /// Points with labels of their own, and the mode that they need, if not the rule's.
-    std::optional<Proposal> proposal;
-    std::optional<Mode> mode;
 
     /// The points that apply() would change.
     Selection changes(const Project& project, const Workspace& workspace, const LabelRule& rule,
                       Progress& progress) const;
-    /// An object gets a new instance unless the rule names one.
     EditResult apply(Editor& editor, const Workspace& workspace, const LabelRule& rule,
                      Progress& progress) const;
+
+private:
+    struct Finder;
+
+    PointQuery query(const Project& project, const Play& play) const;
+
+    std::optional<Assist> assist_;
+    /// The name of the edit in the history.
+    std::string tool_;
+    /// What a surface's points are cut from.
+    std::optional<GrownSurface> surface_;
+    /// Points with labels of their own, and the mode that they need, if not the rule's.
+    std::optional<Proposal> proposal_;
+    std::optional<Mode> mode_;
 };
+
+/// The rule for a click of the object tool in the window: a new object, unless the rule names one.
+LabelRule ruleForObject(LabelRule rule);
 
 }  // namespace stipple

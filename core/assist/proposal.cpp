@@ -1,7 +1,7 @@
 #include "core/assist/proposal.h"
 
-#include "core/edit/label_change.h"
 #include "core/edit/preview.h"
+#include "core/edit/project_change.h"
 
 namespace stipple {
 
@@ -27,21 +27,26 @@ Selection Proposal::changes(const Project& project, const Workspace& workspace, 
 
 EditResult Proposal::apply(Editor& editor, const Workspace& workspace, Mode mode, const std::string& tool,
                            Progress& progress) const {
-    LabelChange change = editor.begin(progress);
+    ProjectChange change = editor.begin(progress);
     const Relabeller relabeller({mode}, workspace.locked, *change.project().schema, *change.project().counts);
+    Tally inUse = change.project().counts->total();
+    std::map<Label, Label> written;
     std::map<NodeId, std::vector<Label>> labelsByNode;
     for (const auto& [label, points] : byLabel_) {
+        Label& becomes = written[label] = mode == Mode::Delete ? relabeller.target() : label;
+        if (numberAtCommit_ && instanceOf(becomes) != 0)
+            inUse.add(becomes = makeLabel(classOf(label), inUse.freeInstance(classOf(label))), 1);
         for (const NodeId node : points.nodes()) labelsByNode[node].push_back(label);
     }
     std::vector<NodeId> nodes;
     nodes.reserve(labelsByNode.size());
     for (const auto& [node, labels] : labelsByNode) nodes.push_back(node);
-    return change.edit(tool, relabeller.target(), nodes, [&](NodeAccess& node) {
+    return change.edit(tool, std::nullopt, nodes, [&](NodeAccess& node) {
         std::vector<Label> labels = node.labels().labels;
         for (const Label label : labelsByNode.at(node.id())) {
+            const Label becomes = written.at(label);
             for (const std::uint32_t slot : byLabel_.at(label).slotsIn(node.id())) {
-                if (relabeller.admits(labels[slot]))
-                    labels[slot] = mode == Mode::Delete ? relabeller.target() : label;
+                if (relabeller.admits(labels[slot])) labels[slot] = becomes;
             }
         }
         return labels;

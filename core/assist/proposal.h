@@ -13,7 +13,11 @@ public:
     /// `labels` has one for each sample, or none where the sample is to stay as it is.
     void add(std::span<const Sample> samples, std::span<const std::optional<Label>> labels);
 
-    const std::map<Label, Selection>& byLabel() const { return byLabel_; }
+    const std::map<Label, Selection>& byLabel() const {
+        return byLabel_;
+    }  /// Its instances then only tell objects apart. Each gets a free number when the proposal is applied.
+    void numberAtCommit() { numberAtCommit_ = true; }
+
     /// The points that applying it would change.
     Selection changes(const Project& project, const Workspace& workspace, Mode mode,
                       Progress& progress) const;
@@ -23,6 +27,7 @@ public:
 
 private:
     std::map<Label, Selection> byLabel_;
+    bool numberAtCommit_ = false;
 };
 
 }  // namespace stipple

@@ -1,27 +1,14 @@
 #include "core/edit/editor.h"
 
-#include "core/edit/label_change.h"
+#include "core/edit/project_change.h"
 #include "core/select/shape_query.h"
 
 namespace stipple {
-namespace {
-
-template <typename NewLabel>
-NodeRewrite rewriteOf(const PointQuery& query, NewLabel newLabel) {
-    return [&query, newLabel](NodeAccess& node) {
-        const Slots members = query.slotsIn(node);
-        std::vector<Label> labels = members.empty() ? std::vector<Label>() : node.labels().labels;
-        for (const std::uint32_t slot : members) labels[slot] = newLabel(labels[slot]);
-        return labels;
-    };
-}
-
-}  // namespace
 
 Editor::Editor(Project& project, std::function<void()> onDrawable)
     : project_(project), onDrawable_(std::move(onDrawable)) {}
 
-LabelChange Editor::begin(Progress& progress) {
+ProjectChange Editor::begin(Progress& progress) {
     return {project_, onDrawable_, progress};
 }
 
@@ -42,15 +29,18 @@ EditResult Editor::label(const Workspace& workspace, std::shared_ptr<const Selec
 
 EditResult Editor::label(const Workspace& workspace, const std::function<PointQuery()>& makeQuery,
                          const LabelRule& rule, const std::string& tool, Progress& progress) {
-    LabelChange change = begin(progress);
+    ProjectChange change = begin(progress);
     const Relabeller relabeller(rule, workspace.locked, *change.project().schema, *change.project().counts);
     const PointQuery query = makeQuery();
-    return change.edit(tool, relabeller.target(), query.nodes,
-                       rewriteOf(query, [&](Label label) { return relabeller.apply(label); }));
+    EditResult result = change.edit(tool, relabeller.target(), query.nodes,
+                                    rewriteOf(query, [&](Label label) { return relabeller.apply(label); }));
+    if (rule.pending && result.changed > 0 && instanceOf(result.target) != 0)
+        rule.pending->instance = instanceOf(result.target);
+    return result;
 }
 
 EditResult Editor::relabel(const Workspace& workspace, const Relabelling& relabelling, Progress& progress) {
-    LabelChange change = begin(progress);
+    ProjectChange change = begin(progress);
     const std::map<Label, Label> mapping =
         mappingOf(relabelling, *change.project().schema, *change.project().counts);
     const auto changes = [&](Label label) {
@@ -64,19 +54,19 @@ EditResult Editor::relabel(const Workspace& workspace, const Relabelling& relabe
 }
 
 EditResult Editor::undo(Progress& progress) {
-    LabelChange change = begin(progress);
+    ProjectChange change = begin(progress);
     if (change.project().history.done == 0) fail("there is nothing to undo");
     return change.moveHistoryTo(change.project().history.done - 1);
 }
 
 EditResult Editor::redo(Progress& progress) {
-    LabelChange change = begin(progress);
+    ProjectChange change = begin(progress);
     if (change.project().history.done == change.project().history.total) fail("there is nothing to redo");
     return change.moveHistoryTo(change.project().history.done + 1);
 }
 
 EditResult Editor::goTo(std::uint64_t done, Progress& progress) {
-    LabelChange change = begin(progress);
+    ProjectChange change = begin(progress);
     if (done > change.project().history.total)
         fail("there is no edit {}; the history has {}", done, change.project().history.total);
     return change.moveHistoryTo(done);

@@ -12,12 +12,16 @@
 
 namespace stipple {
 
-class LabelChange;
+class ProjectChange;
 class Project;
 
 struct EditResult {
-    /// The points whose label now differs. With none, there is no undo step.
+    /// The points whose label now differs.
     std::uint64_t changed = 0;
+    /// Whether the history moved. An edit that changes nothing adds no step.
+    bool stepped = false;
+    /// What it did besides labelling, as the history says it.
+    std::string detail;
     /// What the points became, with any new instance filled in.
     Label target = 0;
     /// From the call until the edit could be drawn.
@@ -26,7 +30,7 @@ struct EditResult {
     std::optional<std::uint32_t> onlyFirstScans;
 };
 
-/// Every change to labels, for the window and the edit language alike. Each call returns once its edit is
+/// The changes to labels that commands are made of. Each call returns once its edit is
 /// safely on disk, so the window makes them on a thread of their own. A call that throws, with Error or
 /// Cancelled, has changed nothing.
 class Editor {
@@ -34,6 +38,8 @@ public:
     /// `onDrawable` is called on the editing thread when the labels that a picture would show have changed:
     /// before the edit is saved, and again if saving fails and they change back.
     explicit Editor(Project& project, std::function<void()> onDrawable = {});
+
+    Project& project() const { return project_; }
 
     EditResult label(const Workspace& workspace, const Shape& shape, const LabelRule& rule,
                      Progress& progress);
@@ -52,8 +58,8 @@ public:
     /// Undoes or redoes, in one step, until the first `done` edits are in effect.
     EditResult goTo(std::uint64_t done, Progress& progress);
 
-    /// For an edit that gives points different labels, such as a merge.
-    LabelChange begin(Progress& progress);
+    /// For an edit that gives points different labels, such as a merge, or that changes more than labels.
+    ProjectChange begin(Progress& progress);
 
 private:
     Project& project_;

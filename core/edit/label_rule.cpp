@@ -7,7 +7,12 @@ Relabeller::Relabeller(const LabelRule& rule, const std::set<ClassId>& locked, c
     : target_(rule.target), from_(rule.from) {
     if (rule.mode == Mode::Delete) {
         target_ = schema.deletedLabel();
-    } else if (rule.newInstance) {
+    } else if (rule.keepInstance) {
+        target_ = makeLabel(classOf(rule.target));
+        keptBits_ = makeLabel(0, UINT16_MAX);
+    } else if (rule.pending && rule.pending->instance != 0) {
+        target_ = makeLabel(classOf(rule.target), rule.pending->instance);
+    } else if (rule.newInstance || rule.pending) {
         target_ = makeLabel(classOf(rule.target), counts.total().freeInstance(classOf(rule.target)));
     }
     if (rule.mode == Mode::NoOverwrite) spared_.set();

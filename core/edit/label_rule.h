@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <bitset>
+#include <memory>
 #include <optional>
 #include <set>
 
@@ -11,6 +13,12 @@ namespace stipple {
 
 enum class Mode { Overwrite, NoOverwrite, Update, Delete };
 
+/// An object that several edits are to build. The first of them to change a point numbers it, at its commit.
+struct PendingObject {
+    /// 0 until then.
+    std::atomic<InstanceId> instance = 0;
+};
+
 /// What an edit does to the points that it takes.
 struct LabelRule {
     Mode mode = Mode::Overwrite;
@@ -20,6 +28,10 @@ struct LabelRule {
     std::optional<LabelMatch> from;
     /// The target's class gets an instance that no point has, chosen when the edit runs.
     bool newInstance = false;
+    /// Each point takes the target's class and keeps its own instance.
+    bool keepInstance = false;
+    /// The target's class gets this object's instance.
+    std::shared_ptr<PendingObject> pending;
 };
 
 /// A rule and the locks, ready to be applied point by point.
@@ -31,10 +43,11 @@ public:
     Label target() const { return target_; }
     /// Whether the mode, the locks and `from` let a point with this label change.
     bool admits(Label label) const { return !spared_[classOf(label)] && (!from_ || from_->matches(label)); }
-    Label apply(Label label) const { return admits(label) ? target_ : label; }
+    Label apply(Label label) const { return admits(label) ? target_ | (label & keptBits_) : label; }
 
 private:
     Label target_;
+    Label keptBits_ = 0;
     std::optional<LabelMatch> from_;
     std::bitset<classIdCount> spared_;
 };

@@ -15,10 +15,15 @@ Selection selectShape(const Project& project, const Workspace& workspace, const 
 
 Selection wouldChange(const Project& project, const Workspace& workspace,
                       std::shared_ptr<const Selection> selection, const LabelRule& rule, Progress& progress) {
+    return wouldChange(project, workspace, querySelection(project, workspace.play, std::move(selection)),
+                       rule, progress);
+}
+
+Selection wouldChange(const Project& project, const Workspace& workspace, PointQuery query,
+                      const LabelRule& rule, Progress& progress) {
     const Relabeller relabeller(rule, workspace.locked, *project.schema(), *project.counts());
     const auto changes = [&](Label label) { return relabeller.apply(label) != label; };
-    return select(project, withLabels(querySelection(project, workspace.play, std::move(selection)), changes),
-                  progress);
+    return select(project, withLabels(std::move(query), changes), progress);
 }
 
 }  // namespace stipple

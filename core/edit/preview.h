@@ -17,5 +17,7 @@ Selection selectShape(const Project& project, const Workspace& workspace, const 
 /// Those of the selected points that labelling them by `rule` would change.
 Selection wouldChange(const Project& project, const Workspace& workspace,
                       std::shared_ptr<const Selection> selection, const LabelRule& rule, Progress& progress);
+Selection wouldChange(const Project& project, const Workspace& workspace, PointQuery query,
+                      const LabelRule& rule, Progress& progress);
 
 }  // namespace stipple

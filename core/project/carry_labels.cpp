@@ -5,11 +5,16 @@
 #include <map>
 
 #include "core/base/parallel.h"
+#include "core/project/entries.h"
 #include "core/project/project_labels.h"
+#include "core/project/scan_matcher.h"
+#include "core/store/properties.h"
 #include "core/store/store.h"
 
 namespace stipple {
 namespace {
+
+constexpr std::uint32_t noScan = UINT32_MAX;
 
 struct Location {
     std::uint32_t block = 0;
@@ -98,14 +103,9 @@ public:
           patches_(patches),
           rebuilt_(rebuilt),
           numbering_(rebuilt.info().scans) {
-        std::map<std::string, std::uint32_t> numbers;
-        for (const Scan& scan : rebuilt.info().scans) numbers.emplace(scan.name, numbers.size());
-        // A single file may have been renamed and relinked.
-        if (!old.info().sequence) numbers.emplace(old.info().scans[0].name, 0);
-        for (const Scan& scan : old.info().scans) {
-            const auto found = numbers.find(scan.name);
-            newScanOf_.push_back(found == numbers.end() ? UINT32_MAX : found->second);
-        }
+        const ScanMatcher matcher(rebuilt.info().scans, rebuilt.info().sequence);
+        for (const Scan& scan : old.info().scans)
+            newScanOf_.push_back(matcher.named(scan.name).value_or(noScan));
         for (std::uint64_t edit = 1; !patches.dropHistory && edit <= old.history().total; ++edit) {
             for (const NodeId node : oldStore_.changedNodes(edit)) editsOf_[node].push_back(edit);
         }
@@ -133,13 +133,23 @@ public:
         writer.publish();
     }
 
-    void carryHistory() {
+    void carryPropertiesAndHistory() {
         Project::Writer writer(rebuilt_);
         Transaction transaction = writer.store().begin();
-        writer.next.history = old_.history();
-        std::uint64_t number = 0;
-        for (const EditSummary& edit : oldStore_.edits()) transaction.putEdit(++number, edit);
-        transaction.putEditsDone(writer.next.history.done);
+        Properties carried = readEntries(oldStore_, Needs::LabelsOnly);
+        applyEntries(carried, rebuilt_.info(), writer.next);
+        carried.merge(oldStore_.properties(property::settingPrefix));
+        for (const auto& [name, value] : carried) transaction.putProperty(name, value);
+        if (!patches_.dropHistory) {
+            writer.next.history = old_.history();
+            std::uint64_t number = 0;
+            for (const EditSummary& edit : oldStore_.edits()) {
+                transaction.putEdit(++number, edit);
+                for (const PropertyChange& change : oldStore_.propertyChanges(number))
+                    transaction.putPropertyChange(number, change);
+            }
+            transaction.putEditsDone(writer.next.history.done);
+        }
         transaction.commit();
         writer.publish();
     }
@@ -160,7 +170,7 @@ private:
             const Segment& source = *forest->segments[number];
             bool shares = false;
             for (auto scan = source.header.firstScan; scan <= source.header.lastScan; ++scan)
-                shares |= scans.contains(newScanOf_.at(scan));
+                shares |= newScanOf_.at(scan) != noScan && scans.contains(newScanOf_[scan]);
             for (std::uint32_t block = 0; shares && block < source.blocks(); ++block)
                 moves.push_back({makeNodeId(number, block)});
         }
@@ -171,6 +181,7 @@ private:
             const auto indices =
                 patches_.indices.contains(from) ? patches_.indices.at(from) : oldStore_.indices(from);
             forEachRecord(labels, indices, [&](std::uint32_t slot, PointId point) {
+                if (newScanOf_.at(point.scan) == noScan) return;
                 const Location* location = destination.find({newScanOf_.at(point.scan), point.index});
                 if (location == nullptr) return;
                 destination.blocks[location->block].labels[location->slot] = labels.labels[slot];
@@ -215,7 +226,7 @@ private:
 
 }  // namespace
 
-void carryLabels(const Project& old, Project& rebuilt, const Patches& patches, Progress& progress) {
+void carryAll(const Project& old, Project& rebuilt, const Patches& patches, Progress& progress) {
     Carrier carrier(old, rebuilt, patches);
     const std::size_t segments = rebuilt.forest()->segments.size();
     progress.begin("Carrying labels over", segments);
@@ -223,7 +234,20 @@ void carryLabels(const Project& old, Project& rebuilt, const Patches& patches, P
         carrier.carrySegment(number);
         progress.advance(1);
     }
-    if (!patches.dropHistory) carrier.carryHistory();
+    carrier.carryPropertiesAndHistory();
+}
+
+void carryLabels(const Project& old, Project& rebuilt, const std::set<std::uint32_t>& scans,
+                 Progress& progress) {
+    const Patches labelsOnly{.dropHistory = true};
+    Carrier carrier(old, rebuilt, labelsOnly);
+    const auto forest = rebuilt.forest();
+    for (std::uint32_t number = 0; number < forest->segments.size(); ++number) {
+        const Segment::Header& header = forest->segments[number]->header;
+        const auto scan = scans.lower_bound(header.firstScan);
+        progress.throwIfCancelled();
+        if (scan != scans.end() && *scan <= header.lastScan) carrier.carrySegment(number);
+    }
 }
 
 }  // namespace stipple

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "core/io/schema_file.h"
 #include "core/project/indexer.h"
+#include "core/project/source_link.h"
 
 namespace stipple {
 namespace {
@@ -15,9 +17,9 @@ bool sameFile(const Path& first, const Path& second) {
     return std::filesystem::equivalent(first, second, missing);
 }
 
-std::unique_ptr<Source> reopenSource(const Project& project, const SourceOptions& options,
-                                     Progress& progress) {
-    std::unique_ptr<Source> source = openSource(project.info().source, options, progress);
+/// An import goes on only with the very scans and poses that it began with.
+std::unique_ptr<Source> sourceToResume(const Project& project, Progress& progress) {
+    std::unique_ptr<Source> source = reopenSource(project, {}, progress);
     const auto same = [](const Scan& now, const Scan& then) {
         return now.name == then.name && now.records == then.records && now.pose == then.pose &&
                now.fingerprint == then.fingerprint;
@@ -30,22 +32,45 @@ std::unique_ptr<Source> reopenSource(const Project& project, const SourceOptions
     return source;
 }
 
-/// The store's write-ahead log needs shared memory, which network file systems do not give.
-bool canHoldProject(const Path& folder) {
-    // NFS, SMB, CIFS, SMB2, Ceph, AFS, 9P, Lustre, and FUSE, which carries sshfs and most cloud drives.
-    constexpr std::array<std::uint32_t, 9> networkKinds{
-        0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x00c36400, 0x5346414f, 0x01021997, 0x0bd00bd0, 0x65735546};
-    struct statfs system{};
-    return ::access(folder.c_str(), W_OK) == 0 && ::statfs(folder.c_str(), &system) == 0 &&
-           std::ranges::find(networkKinds, static_cast<std::uint32_t>(system.f_type)) == networkKinds.end();
+void requireSameReading(const Project& project, const Path& source, SourceOptions options,
+                        Progress& progress) {
+    if (options == SourceOptions()) return;
+    const SourceOptions& kept = project.info().options;
+    if (kept.edition == Edition::First) options.edition = kept.edition;
+    if (toJson(options) == toJson(kept) ||
+        toJson(openSource(source, options, progress)->info().reading) == toJson(kept))
+        return;
+    failIn(project.folder(), "its import began with other flags; give the same ones, or none, to finish it");
 }
 
-/// A project whose own source is gone was moved or copied along with this one.
+/// The store's write-ahead log needs shared memory, which network file systems do not give.
+enum class Disk {
+    Local,
+    Network,
+    /// FUSE carries sshfs and most cloud drives, but also local disks.
+    Doubtful
+};
+
+Disk diskOf(Path folder) {
+    // NFS, SMB, CIFS, SMB2, Ceph, AFS, 9P and Lustre.
+    constexpr std::array<std::uint32_t, 8> networkKinds{0x6969,     0x517b,     0xff534d42, 0xfe534d42,
+                                                        0x00c36400, 0x5346414f, 0x01021997, 0x0bd00bd0};
+    constexpr std::uint32_t fuse = 0x65735546;
+    struct statfs system{};
+    while (::statfs(folder.c_str(), &system) != 0 && folder.has_relative_path())
+        folder = folder.parent_path();
+    const auto kind = static_cast<std::uint32_t>(system.f_type);
+    return std::ranges::count(networkKinds, kind) > 0 ? Disk::Network
+           : kind == fuse                             ? Disk::Doubtful
+                                                      : Disk::Local;
+}
+
+/// A project beside a source of its own source's name was moved along with it, if that is gone.
 bool mayBelongTo(const Path& folder, const Path& source, bool besideSource) {
     if (!Project::isProject(folder)) return false;
-    const Path recorded = Project(folder, Access::ReadOnly, {}, Needs::LabelsOnly).info().source;
-    return sameFile(recorded, source) ||
-           (besideSource && recorded.filename() == source.filename() && !std::filesystem::exists(recorded));
+    const Path linked = Project(folder, Access::ReadOnly, {}, Needs::LabelsOnly).info().source;
+    return sameFile(linked, source) ||
+           (besideSource && linked.filename() == source.filename() && !exists(linked));
 }
 
 }  // namespace
@@ -53,8 +78,20 @@ bool mayBelongTo(const Path& folder, const Path& source, bool besideSource) {
 Importer::Importer(const Path& source, const Path& folder, const SourceOptions& options, Progress& progress,
                    const Budgets& budgets) {
     if (!std::filesystem::exists(std::filesystem::symlink_status(folder))) {
+        const Disk disk = diskOf(std::filesystem::absolute(folder));
+        if (disk == Disk::Network)
+            failIn(folder,
+                   "a project cannot keep labels safe on a network mount; name a folder on a local disk");
         source_ = openSource(source, options, progress);
-        Project::create(folder, projectInfoFor(*source_, options), source_->info().schema);
+        warnings_ = source_->info().warnings;
+        if (disk == Disk::Doubtful) {
+            warnings_.push_back(folder.string() +
+                                ": this is a FUSE mount; if it is a network or cloud drive, keep the project "
+                                "on a local disk instead");
+        }
+        ProjectInfo info = projectInfoFor(*source_);
+        if (!options.classMap.empty()) info.classMap = loadIncomingClassMap(options.classMap);
+        Project::create(folder, info, source_->info().frame);
         project_ = std::make_shared<Project>(folder, Access::ReadWrite, budgets);
         return;
     }
@@ -64,12 +101,15 @@ Importer::Importer(const Path& source, const Path& folder, const SourceOptions& 
     if (!sameFile(project_->info().source, source)) {
         failIn(folder, "already exists, as an incomplete import of {}", project_->info().source.string());
     }
-    const bool optionsGiven = toJson(options) != toJson(SourceOptions{});
-    source_ = reopenSource(*project_, optionsGiven ? options : project_->info().options, progress);
+    requireSameReading(*project_, source, options, progress);
+    source_ = sourceToResume(*project_, progress);
+    warnings_ = source_->info().warnings;
 }
 
 Importer::Importer(std::shared_ptr<Project> project, Progress& progress)
-    : source_(reopenSource(*project, project->info().options, progress)), project_(std::move(project)) {}
+    : source_(sourceToResume(*project, progress)),
+      project_(std::move(project)),
+      warnings_(source_->info().warnings) {}
 
 void Importer::run(Progress& progress, const std::function<void()>& onSegment) {
     try {
@@ -85,7 +125,8 @@ Path projectFolderFor(const Path& source, const Path& dataFolder) {
     const Path full = (std::filesystem::absolute(source).lexically_normal() / "").parent_path();
     const std::string name = std::filesystem::is_directory(full) ? full.filename() : full.stem();
     const Path beside = full.parent_path();
-    const Path home = canHoldProject(beside) ? beside : dataFolder;
+    const Path home =
+        ::access(beside.c_str(), W_OK) == 0 && diskOf(beside) == Disk::Local ? beside : dataFolder;
     for (int attempt = 1;; ++attempt) {
         const Path folder =
             home / (attempt == 1 ? name + ".stipple" : fmt::format("{}-{}.stipple", name, attempt));

@@ -18,15 +18,18 @@ public:
     Importer(std::shared_ptr<Project> project, Progress& progress);
 
     const std::shared_ptr<Project>& project() const { return project_; }
-    const std::vector<std::string>& warnings() const { return source_->info().warnings; }
+    const std::vector<std::string>& warnings() const { return warnings_; }
+    const SourceInfo& source() const { return source_->info(); }
 
     /// Indexes the remaining scans, calling `onSegment` from a working thread as each segment becomes
-    /// visible. If it fails or is cancelled it throws, after removing the project unless that holds an edit.
+    /// visible. If it fails or is cancelled it throws, after removing the project unless its history holds
+    /// anything.
     void run(Progress& progress, const std::function<void()>& onSegment = {});
 
 private:
     std::unique_ptr<Source> source_;
     std::shared_ptr<Project> project_;
+    std::vector<std::string> warnings_;
 };
 
 /// Where the window keeps the project of `source`: NAME.stipple beside it or, where that place is read-only

@@ -6,7 +6,7 @@
 #include "core/base/parallel.h"
 #include "core/project/scan_chunks.h"
 #include "core/project/segment_builder.h"
-#include "core/project/source_link.h"
+#include "core/project/source_labels.h"
 #include "core/store/node_cache.h"
 #include "core/store/store.h"
 
@@ -43,12 +43,13 @@ void commitSegment(Project& project, BuiltSegment built, std::uint32_t indexedSc
 class Indexer {
 public:
     Indexer(const Source& source, Project& project, Progress& progress,
-            const std::function<void()>& onSegment)
+            const std::function<void()>& onSegment, const KnownLabels* known)
         : source_(source),
           scans_(source.info().scans),
           project_(project),
           progress_(progress),
           onSegment_(onSegment),
+          known_(known),
           builder_(project.budgets().leafPoints, source.info().hasColour),
           mostRecords_(project.budgets().segmentPoints),
           nextSegment_(static_cast<std::uint32_t>(project.forest()->segments.size())) {
@@ -75,7 +76,7 @@ private:
         progress_.advance(done);
     }
 
-    /// Both return the next scan to index.
+    /// This and indexLargeScan() return the next scan to index.
     std::uint32_t indexRun(std::uint32_t first) {
         std::vector<ScanRun> runs;
         std::uint32_t size = 0;
@@ -135,7 +136,23 @@ private:
         });
     }
 
-    void add(std::span<const Record> records, const std::vector<ScanRun>& runs, std::uint32_t indexedScans) {
+    void applyClassMap(std::uint32_t scan, std::span<Record> records) const {
+        const ProjectInfo& link = project_.info();
+        if (link.classMap.empty() || !source_.labelled(scan) ||
+            (known_ && known_->exported(source_.info(), scan)))
+            return;
+        for (Record& record : records) {
+            const ClassId id = classOf(record.label);
+            if (!link.classMap.contains(id) && !source_.info().schema.isUnlabelled(id))
+                failIn(link.options.classMap, "does not say what class {} of {} becomes", id,
+                       scans_[scan].name);
+            record.label = renumbered(record.label, link.classMap);
+        }
+    }
+
+    void add(std::span<Record> records, const std::vector<ScanRun>& runs, std::uint32_t indexedScans) {
+        for (const ScanRun& run : runs)
+            applyClassMap(run.scan, records.subspan(run.range.begin, run.range.size()));
         if (nextSegment_ == maxSegments)
             failIn(source_.info().path, "too large: it needs more than {} segments", maxSegments);
         BuiltSegment built = [&] {
@@ -163,6 +180,7 @@ private:
     Project& project_;
     Progress& progress_;
     const std::function<void()>& onSegment_;
+    const KnownLabels* known_;
     SegmentBuilder builder_;
     std::vector<Seal> seals_;
     BigBuffer<Record> records_;
@@ -174,18 +192,9 @@ private:
 
 }  // namespace
 
-ProjectInfo projectInfoFor(const Source& source, const SourceOptions& options) {
-    const SourceInfo& info = source.info();
-    return {.source = info.path,
-            .options = options,
-            .scans = info.scans,
-            .sequence = info.sequence,
-            .posed = info.posed};
-}
-
 void indexRemainingScans(const Source& source, Project& project, Progress& progress,
-                         const std::function<void()>& onSegment) {
-    Indexer(source, project, progress, onSegment).run();
+                         const std::function<void()>& onSegment, const KnownLabels* known) {
+    Indexer(source, project, progress, onSegment, known).run();
 }
 
 }  // namespace stipple

@@ -5,20 +5,28 @@
 #include <cstdlib>
 
 #include "core/base/file.h"
-#include "core/io/schema_file.h"
+#include "core/project/entries.h"
 #include "core/project/project_lock.h"
-#include "core/project/properties.h"
 #include "core/store/failures.h"
 #include "core/store/node_cache.h"
+#include "core/store/properties.h"
 #include "core/store/store.h"
 
 namespace stipple {
 namespace {
 
-Database::Mode storeMode(const Path& file, Access access, const ProjectLock& lock) {
-    if (access == Access::ReadWrite) return Database::Mode::Write;
-    const bool logPending = std::filesystem::exists(file.string() + "-wal");
-    return lock.excludesWriters() && !logPending ? Database::Mode::ReadFrozen : Database::Mode::Read;
+std::unique_ptr<Store> openStore(const Path& file, Access access, const ProjectLock& lock) {
+    if (access == Access::ReadWrite)
+        return std::make_unique<Store>(file, Database::Mode::Write, [&lock] { return lock.fileHeld(); });
+    return std::make_unique<Store>(file,
+                                   lock.holdsFile() ? Database::Mode::ReadFrozen : Database::Mode::Read);
+}
+
+Path homeOf(const Path& folder) {
+    const Path parent = std::filesystem::canonical(folder).parent_path();
+    const bool snapshot = parent.filename() == "snapshots" &&
+                          (Project::isProject(parent.parent_path()) || hasSavedPlace(parent.parent_path()));
+    return snapshot ? parent.parent_path() : folder;
 }
 
 /// A hidden name beside `folder`, from and to which it can be renamed.
@@ -41,32 +49,26 @@ auto readUnlessSpared(Needs needs, Read read, Substitute substitute) {
     }
 }
 
-void putSource(Transaction& transaction, const Path& source, const SourceOptions& options) {
-    transaction.putProperty(property::source, source);
-    transaction.putProperty(property::sourceOptions, toJson(options));
-}
-
-void writeEmptyProject(const Path& folder, const ProjectInfo& info, const Schema& schema) {
+void writeEmptyProject(const Path& folder, const ProjectInfo& info, const WorldFrame& frame) {
     std::filesystem::create_directories(folder / "geometry-1");
     {
         Store store(Project::storeFile(folder), Database::Mode::Create);
         Transaction transaction = store.begin();
-        putSource(transaction, info.source, info.options);
-        transaction.putProperty(property::sourceKind, !info.sequence ? "file"
-                                                      : info.posed   ? "sequence"
-                                                                     : "unposed sequence");
-        transaction.putProperty(property::schema, toJson(schema));
+        putInfo(transaction, info);
+        for (const Entry& entry : {entryOf(info.importedClasses), entryOf(frame)})
+            transaction.putProperty(entry.name, entry.value);
         transaction.putProperty(property::generation, "1");
-        transaction.putScans(info.scans);
         transaction.commit();
     }
-    syncFolder(folder);
+    savePlace(folder, info.source);
 }
 
 }  // namespace
 
 void Project::requireComplete() const {
-    if (!complete()) failIn(folder_, "its import is not complete");
+    if (!complete())
+        failIn(folder_, "the import is incomplete ({} of {} scans); import or open it again to finish",
+               forest()->indexedScans, info().scans.size());
 }
 
 bool Project::isProject(const Path& folder) {
@@ -74,12 +76,12 @@ bool Project::isProject(const Path& folder) {
     return std::filesystem::is_regular_file(storeFile(folder), unreadable);
 }
 
-void Project::create(const Path& folder, const ProjectInfo& info, const Schema& schema) {
+void Project::create(const Path& folder, const ProjectInfo& info, const WorldFrame& frame) {
     const Path target = fullPath(folder);
     const Path draft = hiddenBeside(target);
     try {
         std::filesystem::remove_all(draft);
-        writeEmptyProject(draft, info, schema);
+        writeEmptyProject(draft, info, frame);
         std::filesystem::rename(draft, target);
     } catch (const std::exception& error) {
         std::error_code ignored;
@@ -97,36 +99,29 @@ Project::Project(Path folder, Access access, const Budgets& budgets, Needs needs
                std::filesystem::exists(folder_) ? "not a Stipple project; `stipple import` makes one"
                                                 : "no such project");
     }
-    const Path file = storeFile(folder_);
+    home_ = homeOf(folder_);
     lock_ = std::make_unique<ProjectLock>(folder_, access);
-    store_ = std::make_unique<Store>(file, storeMode(file, access, *lock_));
-
+    store_ = openStore(storeFile(folder_), access, *lock_);
     const StoreReader& reader = store_->reader();
-    const auto required = [&](const char* name) {
-        std::optional<std::string> value = reader.property(name);
-        if (!value) throw Damaged(file, fmt::format("the property {} is missing", name));
-        return *value;
-    };
-    const std::string kind = required(property::sourceKind);
-    info_ = {.source = required(property::source),
-             .options = sourceOptionsFromJson(required(property::sourceOptions)),
-             .scans = reader.scans(),
-             .sequence = kind != "file",
-             .posed = kind != "unposed sequence"};
-    geometryFolder_ = folder_ / fmt::format("geometry-{}", std::atoi(required(property::generation).c_str()));
+    info_ = &infos_.emplace_back(readInfo(reader, home_));
+    if (writable() && !hasSavedPlace(home_) && home_ == folder_) savePlace(home_, info().source);
+
+    const Path geometry =
+        fmt::format("geometry-{}", std::atoi(reader.requiredProperty(property::generation).c_str()));
+    geometryFolder_ = (exists(folder_ / geometry) ? folder_ : home_) / geometry;
     nodes_ = std::make_unique<NodeCache>(geometryFolder_, reader, budgets_.cacheBytes);
 
-    const auto scans = static_cast<std::uint32_t>(info_.scans.size());
+    const auto scans = static_cast<std::uint32_t>(info().scans.size());
     auto counts = std::make_shared<LabelCounts>(scans);
     counts->apply(
         readUnlessSpared(needs, [&] { return reader.scanTallies(scans); }, [] { return ScanTallies(); }));
     Forest forest = readUnlessSpared(
         needs, [&] { return reader.forest(scans); }, [&] { return reader.salvagedForest(scans); });
-    snapshot_ = {.schema = std::make_shared<const Schema>(schemaFromJson(required(property::schema))),
-                 .forest = std::make_shared<const Forest>(std::move(forest)),
+    snapshot_ = {.forest = std::make_shared<const Forest>(std::move(forest)),
                  .counts = std::move(counts),
                  .history = readUnlessSpared(
                      needs, [&] { return reader.history(); }, [] { return HistoryPosition(); })};
+    applyEntries(readEntries(reader, needs), info(), snapshot_);
 }
 
 Project::~Project() = default;
@@ -140,13 +135,6 @@ std::vector<EditSummary> Project::edits() const {
     return store_->reader().edits();
 }
 
-void Project::setSchema(const Schema& schema) {
-    Writer writer(*this);
-    writer.save([&](Transaction& transaction) { transaction.putProperty(property::schema, toJson(schema)); });
-    writer.next.schema = std::make_shared<const Schema>(schema);
-    writer.publish();
-}
-
 std::optional<std::string> Project::setting(const std::string& name) const {
     return store_->reader().property(property::settingPrefix + name);
 }
@@ -156,13 +144,21 @@ void Project::setSetting(const std::string& name, const std::string& value) {
         [&](Transaction& transaction) { transaction.putProperty(property::settingPrefix + name, value); });
 }
 
-void Project::setSource(const Path& source, const SourceOptions& options) {
-    Writer(*this).save([&](Transaction& transaction) { putSource(transaction, source, options); });
+void Project::setSourcePlace(const Path& place) {
+    const Writer writer(*this);
+    savePlace(home_, place);
+    info_ = &infos_.emplace_back(info().movedTo(place));
+}
+
+void requireScan(const Project& project, std::uint32_t scan) {
+    const std::size_t scans = project.info().scans.size();
+    if (scan >= scans) failIn(project.folder(), "there is no scan {}; the last is {}", scan, scans - 1);
 }
 
 Project::Writer::Writer(Project& project) : project_(project), lock_(project.writerMutex_) {
     if (!project.writable()) failIn(project.folder_, "the project is open read-only");
     if (project.removed_) failIn(project.folder_, "the project has been removed");
+    project.lock_->requireStoreOnDisk();
     next = project.snapshot();
 }
 
@@ -175,6 +171,7 @@ void Project::Writer::save(const std::function<void(Transaction&)>& fill) {
             Transaction transaction = store().begin();
             fill(transaction);
             transaction.commit();
+            project_.lock_->requireStoreOnDisk();
             return true;
         } catch (const WriteFailed& failure) {
             waited = patience.tryAgain != nullptr;

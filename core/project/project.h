@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -11,9 +13,10 @@
 
 #include "core/base/error.h"
 #include "core/index/forest.h"
-#include "core/io/source.h"
 #include "core/model/history.h"
 #include "core/model/label_counts.h"
+#include "core/model/remark.h"
+#include "core/project/project_info.h"
 
 namespace stipple {
 
@@ -51,54 +54,50 @@ struct Budgets {
     std::size_t exportRecords = 64'000'000;
 };
 
-/// What a project knows of its source. Fixed while the project is open.
-struct ProjectInfo {
-    Path source;
-    SourceOptions options;
-    std::vector<Scan> scans;
-    bool sequence = false;
-    /// False for a sequence with no poses, whose scans each keep their own frame.
-    bool posed = true;
-};
-
 /// An open project folder. Any thread may call any member. The getters return snapshots and never wait for
-/// the disk; the other members may, and throw Error.
+/// the disk; the other members may, and throw Error. Nothing can change it through a const reference.
 class Project {
 public:
     /// One process at a time may write. Opened read-only, a project stays as it was at that moment.
+    /// Opened for writing, one of an older format is migrated.
     Project(Path folder, Access access, const Budgets& budgets = {}, Needs needs = Needs::Everything);
     ~Project();
 
     static Path storeFile(const Path& folder) { return folder / "labels.db"; }
     static bool isProject(const Path& folder);
     /// Makes a project with nothing indexed yet. It appears whole or not at all.
-    static void create(const Path& folder, const ProjectInfo& info, const Schema& schema);
+    static void create(const Path& folder, const ProjectInfo& info, const WorldFrame& frame = {});
 
     const Path& folder() const { return folder_; }
+    /// The folder itself or, for a snapshot, that of the project which it belongs to.
+    const Path& home() const { return home_; }
     /// It changes its name with each reindex, so that the old and the new index can lie side by side.
     const Path& geometryFolder() const { return geometryFolder_; }
     const Budgets& budgets() const { return budgets_; }
     bool writable() const { return access_ == Access::ReadWrite; }
-    const ProjectInfo& info() const { return info_; }
+    /// Only a relink changes it, and a reference stays valid even then.
+    const ProjectInfo& info() const { return *info_; }
     std::shared_ptr<const Schema> schema() const { return snapshot().schema; }
+    /// The source's, unless the user has set another.
+    WorldFrame frame() const { return snapshot().frame; }
+    /// By id.
+    std::shared_ptr<const std::vector<Remark>> remarks() const { return snapshot().remarks; }
     std::shared_ptr<const Forest> forest() const { return snapshot().forest; }
     /// Of the records that can be in play.
     std::shared_ptr<const LabelCounts> counts() const { return snapshot().counts; }
     HistoryPosition history() const { return snapshot().history; }
     /// False during an import, and after one that was interrupted.
-    bool complete() const { return forest()->indexedScans == info_.scans.size(); }
+    bool complete() const { return forest()->indexedScans == info().scans.size(); }
     void requireComplete() const;
 
     /// The whole history, oldest first.
     std::vector<EditSummary> edits() const;
-    void setSchema(const Schema& schema);
     /// Text that the window keeps with the project, such as its camera.
     std::optional<std::string> setting(const std::string& name) const;
     void setSetting(const std::string& name, const std::string& value);
 
-    /// For a source that has moved. It holds from the next opening of the project.
-    void setSource(const Path& source, const SourceOptions& options);
-
+    /// For relink(), which checks the place first.
+    void setSourcePlace(const Path& place);
     /// Without it, a change that cannot be written fails at once. Call it while nothing is being changed.
     void setSavePatience(SavePatience patience) { patience_ = std::move(patience); }
 
@@ -119,6 +118,8 @@ public:
         std::shared_ptr<const Forest> forest;
         std::shared_ptr<const LabelCounts> counts;
         HistoryPosition history;
+        WorldFrame frame;
+        std::shared_ptr<const std::vector<Remark>> remarks = std::make_shared<const std::vector<Remark>>();
     };
     Snapshot snapshot() const;
 
@@ -146,6 +147,7 @@ public:
 
 private:
     Path folder_;
+    Path home_;
     Path geometryFolder_;
     Budgets budgets_;
     Access access_;
@@ -153,7 +155,9 @@ private:
     std::unique_ptr<ProjectLock> lock_;
     std::unique_ptr<Store> store_;
     std::unique_ptr<NodeCache> nodes_;
-    ProjectInfo info_;
+    /// One for each place that the source has had while the project is open.
+    std::list<ProjectInfo> infos_;
+    std::atomic<const ProjectInfo*> info_ = nullptr;
 
     std::mutex writerMutex_;
     bool removed_ = false;
@@ -164,5 +168,8 @@ private:
     /// Last, so that the caches go before anything that they read.
     mutable std::map<std::type_index, std::shared_ptr<void>> derived_;
 };
+
+/// Throws an Error that names the project, unless it has a scan of that number.
+void requireScan(const Project& project, std::uint32_t scan);
 
 }  // namespace stipple

@@ -26,11 +26,7 @@ ProjectLabels::ProjectLabels(const Project& project)
       store_(project.store().frozenReader()),
       numbering_(project.info().scans),
       mostRecords_(project.budgets().exportRecords) {
-    if (forest_->indexedScans < project.info().scans.size()) {
-        failIn(project.folder(),
-               "the import is incomplete ({} of {} scans); import or open it again to finish",
-               forest_->indexedScans, project.info().scans.size());
-    }
+    project.requireComplete();
 }
 
 void ProjectLabels::read(PointId first, std::span<Label> labels) {

@@ -11,19 +11,28 @@ public:
     using Error::Error;
 };
 
-/// Keeps two processes from writing one project. The system releases it when its process ends, even in a
-/// crash.
+/// Keeps two processes from writing one project. A reader keeps nobody out, and writes nothing: it reads the
+/// store's file as it stands, and while it does, a writer leaves its commits in the log. The system releases
+/// both kinds of lock when their process ends, even in a crash.
 class ProjectLock {
 public:
     /// For ReadWrite it may throw ProjectInUse.
     ProjectLock(const Path& folder, Access access);
 
-    /// Whether no other process can write until this lock goes. A reader gets that only when none is writing.
-    bool excludesWriters() const { return held_; }
+    /// For a reader. False if there is a log, which must then be read too.
+    bool holdsFile() const { return holdsFile_; }
+    /// For a writer: whether any reader does.
+    bool fileHeld() const;
+    /// For a writer. Throws Error if the store or its log has been deleted, as a move to another disk does.
+    void requireStoreOnDisk() const;
 
 private:
+    /// 0 for a name that the folder lacks. It follows a folder that is renamed.
+    std::uint64_t inodeOf(const Path& name) const;
+
     File folder_;
-    bool held_ = false;
+    std::uint64_t storeInode_ = 0;
+    bool holdsFile_ = false;
 };
 
 }  // namespace stipple

@@ -1,56 +1,37 @@
 #include "core/project/reindex.h"
 
-#include <map>
-
 #include "core/base/file.h"
+#include "core/project/carry_labels.h"
 #include "core/project/indexer.h"
-#include "core/project/properties.h"
+#include "core/project/source_labels.h"
 #include "core/project/source_link.h"
+#include "core/store/properties.h"
 #include "core/store/store.h"
 
 namespace stipple {
 namespace {
 
-constexpr const char* draftName = "reindex";
+constexpr std::string_view geometryPrefix = "geometry-";
 
-/// Labels belong to records, so a scan that has any must still be there, unchanged.
-void checkScansKept(const Project& project, const Source& source, Progress& progress) {
-    const auto forest = project.forest();
-    const std::size_t labelled = forest->segments.empty() ? 0 : forest->segments.back()->header.lastScan + 1;
-    std::vector<std::string> harmless;
-    matchScans(project, labelled, source, progress, harmless);
+/// 0 for a folder that holds no geometry.
+int generationOf(const Path& folder) {
+    const std::string name = folder.filename();
+    return name.starts_with(geometryPrefix) ? std::atoi(&name[geometryPrefix.size()]) : 0;
 }
 
-/// Removes what this or an interrupted reindex left.
-void removeUnused(const Path& folder, const Path& geometryInUse) {
-    std::vector<Path> unused{folder / draftName};
+std::vector<Path> geometryFoldersIn(const Path& folder) {
+    std::vector<Path> folders;
     for (const Path& entry : std::filesystem::directory_iterator(folder)) {
-        if (entry.filename().string().starts_with("geometry-") &&
-            entry.filename() != geometryInUse.filename())
-            unused.push_back(entry);
+        if (generationOf(entry) > 0) folders.push_back(entry);
     }
-    std::error_code ignored;
-    for (const Path& entry : unused) std::filesystem::remove_all(entry, ignored);
+    return folders;
 }
 
-/// The store's one transaction is the moment of change. Returns the new geometry folder.
-Path adopt(Project& project, Project& rebuilt) {
-    const Project::Writer writer(project);
-    const std::map<std::string, std::string> properties = project.store().reader().properties();
-    const std::string generation = std::to_string(std::atoi(properties.at(property::generation).c_str()) + 1);
-    const Project::Writer rebuiltWriter(rebuilt);
-    Transaction transaction = rebuiltWriter.store().begin();
-    for (const auto& [name, value] : properties) {
-        if (name.starts_with(property::settingPrefix)) transaction.putProperty(name, value);
+void removeOtherGeometry(const Path& folder, const Path& inUse) {
+    std::error_code ignored;
+    for (const Path& geometry : geometryFoldersIn(folder)) {
+        if (geometry.filename() != inUse.filename()) std::filesystem::remove_all(geometry, ignored);
     }
-    transaction.putProperty(property::generation, generation);
-    transaction.commit();
-
-    Path geometry = project.folder() / ("geometry-" + generation);
-    std::filesystem::rename(rebuilt.geometryFolder(), geometry);
-    syncFolder(project.folder());
-    writer.store().replaceWith(rebuilt.store());
-    return geometry;
 }
 
 }  // namespace
@@ -58,35 +39,48 @@ Path adopt(Project& project, Project& rebuilt) {
 std::vector<std::string> reindex(const Path& folder, const std::function<void(SourceOptions&)>& changeOptions,
                                  Progress& progress, const Budgets& budgets) {
     Project project(folder, Access::ReadWrite, budgets);
-    SourceOptions options = project.info().options;
-    if (changeOptions) changeOptions(options);
-    const std::unique_ptr<Source> source = openSource(project.info().source, forReopening(options), progress);
-    checkScansKept(project, *source, progress);
-
-    rebuildIndex(project, *source, options, progress);
+    const std::unique_ptr<Source> source = reopenSource(project, changeOptions, progress);
+    // What an interrupted reindex left may be the room that this one needs.
+    removeOtherGeometry(folder, project.geometryFolder());
+    Rebuild rebuild(folder, project, *source, progress);
+    carryAll(project, rebuild.project(), {}, progress);
+    rebuild.installIn(project);
     return source->info().warnings;
 }
 
-void rebuildIndex(Project& project, const Source& source, const SourceOptions& options, Progress& progress,
-                  const std::function<Patches(const Project& rebuilt)>& patch) {
-    const Path& folder = project.folder();
-    const Path draft = folder / draftName;
-    removeUnused(folder, project.geometryFolder());
-    Path geometry;
-    try {
-        Project::create(draft, projectInfoFor(source, options), *project.schema());
-        Project rebuilt(draft, Access::ReadWrite, project.budgets());
-        indexRemainingScans(source, rebuilt, progress);
-        carryLabels(project, rebuilt, patch ? patch(rebuilt) : Patches(), progress);
-        geometry = adopt(project, rebuilt);
-    } catch (...) {
-        // Both geometry folders stay: after a failed commit, only the next opening can tell which one is in
-        // use.
-        std::error_code ignored;
-        std::filesystem::remove_all(draft, ignored);
-        throw;
-    }
-    removeUnused(folder, geometry);
+Rebuild::DraftFolder::~DraftFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+}
+
+Rebuild::Rebuild(const Path& folder, const Project& like, const Source& source, Progress& progress)
+    : folder_(folder), draft_{folder / "reindex"}, generation_(generationOf(like.geometryFolder())) {
+    std::filesystem::remove_all(draft_.path);
+    ProjectInfo info = projectInfoFor(source);
+    info.importedClasses = like.info().importedClasses;
+    info.classMap = like.info().classMap;
+    Project::create(draft_.path, info);
+    rebuilt_ = std::make_unique<Project>(draft_.path, Access::ReadWrite, like.budgets());
+    const KnownLabels known(like.home());
+    indexRemainingScans(source, *rebuilt_, progress, {}, &known);
+}
+
+void Rebuild::install(const std::function<void(const Project&)>& replaceStore) {
+    for (const Path& geometry : geometryFoldersIn(folder_))
+        generation_ = std::max(generation_, generationOf(geometry));
+    const std::string generation = std::to_string(generation_ + 1);
+    Project::Writer(*rebuilt_).save(
+        [&](Transaction& transaction) { transaction.putProperty(property::generation, generation); });
+    const Path geometry = folder_ / (std::string(geometryPrefix) + generation);
+    std::filesystem::rename(rebuilt_->geometryFolder(), geometry);
+    savePlace(folder_, rebuilt_->info().source);
+    // If this fails, both geometry folders stay: only the next opening can tell which one is in use.
+    replaceStore(*rebuilt_);
+    removeOtherGeometry(folder_, geometry);
+}
+
+void Rebuild::installIn(Project& project) {
+    install([&](const Project& rebuilt) { Project::Writer(project).store().replaceWith(rebuilt.store()); });
 }
 
 }  // namespace stipple

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <ctime>
 
+#include "core/project/carry_labels.h"
 #include "core/project/project_lock.h"
 #include "core/project/reindex.h"
+#include "core/project/scan_matcher.h"
 #include "core/project/source_link.h"
 #include "core/project/verify.h"
 #include "core/store/failures.h"
@@ -42,22 +44,38 @@ void requireSameBlock(const Project& old, const Project& rebuilt, NodeId node) {
     }
 }
 
-/// Turns a block's labels in the source into those that it had, by making the edits again. The stored counts
-/// tell whether that worked, which it does unless the source's labels have changed since the import.
-bool replayHistory(const Project& old, NodeId node, std::vector<Label>& labels) try {
+/// What a block's labels were, given those that it has in the source. The source has the labels of some
+/// moment of the history: the import, or an export onto it. So the edits are replayed from every such moment,
+/// and the stored counts tell which was right. None if no result fits them, or more than one.
+std::optional<std::vector<Label>> replayHistory(const Project& old, NodeId node,
+                                                const std::vector<Label>& inSource) {
     const StoreReader& store = old.store().reader();
-    const std::uint64_t done = store.history().done;
-    for (std::uint64_t edit = 1; edit <= done; ++edit) {
-        if (!std::ranges::binary_search(store.changedNodes(edit), node)) continue;
+    std::set<std::vector<Label>> fitting;
+    const auto consider = [&](const std::vector<Label>& labels) {
+        Tally tally;
+        tally.addAll(labels);
+        if (tally == store.tally(node)) fitting.insert(labels);
+    };
+    const auto replay = [&](std::uint64_t edit, std::vector<Label>& labels) {
+        if (!std::ranges::binary_search(store.changedNodes(edit), node)) return;
         const std::vector<Label> change = store.change(edit, node);
-        if (change.size() != labels.size()) return false;
+        if (change.size() != labels.size())
+            throw Damaged(Project::storeFile(old.folder()), "an edit is damaged");
         std::ranges::transform(labels, change, labels.begin(), std::bit_xor());
+        consider(labels);
+    };
+    try {
+        consider(inSource);
+        const HistoryPosition history = store.history();
+        std::vector<Label> labels = inSource;
+        for (std::uint64_t edit = history.done; edit > 0; --edit) replay(edit, labels);
+        labels = inSource;
+        for (std::uint64_t edit = history.done + 1; edit <= history.total; ++edit) replay(edit, labels);
+    } catch (const Damaged&) {
+        // A moment that cannot be reached might have fitted too, but one that does fit is the best there is.
+        return fitting.size() == 1 ? std::optional(*fitting.begin()) : std::nullopt;
     }
-    Tally tally;
-    tally.addAll(labels);
-    return tally == store.tally(node);
-} catch (const Damaged&) {
-    return false;
+    return fitting.size() == 1 ? std::optional(*fitting.begin()) : std::nullopt;
 }
 
 Patches patchesFor(const DamageReport& damage, const Project& old, const Project& rebuilt, Notes& notes) {
@@ -70,7 +88,10 @@ Patches patchesFor(const DamageReport& damage, const Project& old, const Project
     for (const NodeId node : damage.labels) {
         requireSameBlock(old, rebuilt, node);
         NodeLabels& block = patches.labels[node] = rebuilt.store().reader().labels(node);
-        if (replayHistory(old, node, block.labels)) continue;
+        if (auto replayed = replayHistory(old, node, block.labels)) {
+            block.labels = std::move(*replayed);
+            continue;
+        }
         std::ranges::fill(block.labels, old.schema()->deletedLabel());
         lost += block.labels.size();
     }
@@ -108,14 +129,12 @@ void rebuildIfDamaged(const Path& folder, Progress& progress, const Budgets& bud
     if (damage.findings.empty()) return;
     Notes ignored;
     const std::unique_ptr<Source> source = openLinkedSource(project, progress, ignored);
-    bool labelsKept = true;
-    rebuildIndex(project, *source, project.info().options, progress, [&](const Project& rebuilt) {
-        Patches patches = patchesFor(damage, project, rebuilt, notes);
-        labelsKept = !patches.dropHistory;
-        return patches;
-    });
+    Rebuild rebuild(folder, project, *source, progress);
+    const Patches patches = patchesFor(damage, project, rebuild.project(), notes);
+    carryAll(project, rebuild.project(), patches, progress);
+    rebuild.installIn(project);
     notes.push_back(fmt::format("The index was rebuilt from the source{}.",
-                                labelsKept ? ", with every label and the history" : ""));
+                                patches.dropHistory ? "" : ", with every label and the history"));
 } catch (const Damaged& damage) {
     const std::vector<SnapshotInfo> snapshots = listSnapshots(folder);
     throw BeyondRepair(damage.finding() + "; this cannot be mended, and " +
@@ -123,6 +142,47 @@ void rebuildIfDamaged(const Path& folder, Progress& progress, const Budgets& bud
                             ? "the project has no snapshot"
                             : fmt::format("`stipple repair --from {}` goes back to the newest snapshot",
                                           snapshots.front().number)));
+}
+
+/// For a store that may be past opening. The caller holds the folder's lock.
+void swapStore(const Path& folder, const Project& with, Notes& notes) {
+    const Path store = Project::storeFile(folder);
+    const Path draft = Path(store) += ".new";
+    fs::remove(draft);
+    with.store().frozenReader()->copyTo(draft);
+    setStoreAside(folder, notes);
+    // The old log must be gone for good before the new store can meet it.
+    for (const char* ending : {"-wal", "-shm"}) fs::remove(Path(store) += ending);
+    syncFolder(folder);
+    fs::rename(draft, store);
+    syncFolder(folder);
+}
+
+/// Null if not even its scans can be read.
+std::unique_ptr<const Project> openIfReadable(const Path& folder, const Budgets& budgets) try {
+    if (!Project::isProject(folder)) return nullptr;
+    return std::make_unique<const Project>(folder, Access::ReadOnly, budgets, Needs::LabelsOnly);
+} catch (const Damaged&) {
+    return nullptr;
+}
+
+/// Scans that are newer than the snapshot keep their labels, as far as those can be read.
+void keepNewerScans(const Project& now, const Project& then, Project& rebuilt, Progress& progress,
+                    Notes& notes) {
+    const ScanMatcher older(then.info().scans, then.info().sequence);
+    std::set<std::uint32_t> newer;
+    for (std::uint32_t scan = 0; scan < rebuilt.info().scans.size(); ++scan) {
+        if (!older.named(rebuilt.info().scans[scan].name)) newer.insert(scan);
+    }
+    if (newer.empty()) return;
+    try {
+        carryLabels(now, rebuilt, newer, progress);
+        notes.push_back(fmt::format("Scans added since then ({}) keep their labels.", newer.size()));
+    } catch (const Damaged&) {
+        notes.push_back(fmt::format(
+            "Of the scans added since then ({}), those whose labels are damaged have the source's again.",
+            newer.size()));
+    }
 }
 
 }  // namespace
@@ -136,22 +196,34 @@ Notes repairProject(const Path& folder, Progress& progress, const Budgets& budge
 
 Notes repairFromSnapshot(const Path& folder, const SnapshotInfo& snapshot, Progress& progress,
                          const Budgets& budgets) {
-    Notes notes{fmt::format("The labels and the history are those of snapshot {}.", snapshot.number)};
+    Notes notes{
+        fmt::format("The labels, classes, remarks and history are those of snapshot {}.", snapshot.number)};
     requireSoundStore(snapshot.folder, progress);
-    {
-        const ProjectLock lock(folder, Access::ReadWrite);
-        setStoreAside(folder, notes);
-        const Path store = Project::storeFile(folder);
-        const Path draft = Path(store) += ".new";
-        fs::copy_file(Project::storeFile(snapshot.folder), draft, fs::copy_options::overwrite_existing);
-        File(draft, File::Mode::Read).sync();
-        // The old log must be gone for good before the new store can meet it.
-        for (const char* ending : {"-wal", "-shm"}) fs::remove(Path(store) += ending);
-        syncFolder(folder);
-        fs::rename(draft, store);
-        syncFolder(folder);
+    const ProjectLock lock(folder, Access::ReadWrite);
+    std::unique_ptr<const Project> now = openIfReadable(folder, budgets);
+    if (now && !hasSavedPlace(folder)) savePlace(folder, now->info().source);
+    const Project then(snapshot.folder, Access::ReadOnly, budgets);
+    const auto swap = [&](const Project& with) {
+        now.reset();
+        swapStore(folder, with, notes);
+    };
+
+    const bool sameIndex = !now || now->geometryFolder().filename() == then.geometryFolder().filename();
+    if (sameIndex && findDamage(then, progress).findings.empty()) {
+        swap(then);
+    } else {
+        Notes harmless;
+        const Project& newest = now ? *now : then;
+        const std::unique_ptr<Source> source = openLinkedSource(newest, progress, harmless);
+        Rebuild rebuild(folder, newest, *source, progress);
+        if (now) keepNewerScans(*now, then, rebuild.project(), progress, notes);
+        carryAll(then, rebuild.project(), {}, progress);
+        notes.emplace_back(now ? "The index was rebuilt from the source, with the poses and scans of today."
+                               : "The poses and scans are the snapshot's too, as the project's own cannot be "
+                                 "read; `stipple reindex` takes in newer ones.");
+        rebuild.install(swap);
     }
-    rebuildIfDamaged(folder, progress, budgets, notes);
+    retireDamagedSnapshots(folder, progress, notes);
     return notes;
 }
 

@@ -17,7 +17,8 @@ public:
 /// The project must not be open elsewhere. Returns what was done and what was lost, for the user.
 std::vector<std::string> repairProject(const Path& folder, Progress& progress, const Budgets& budgets = {});
 
-/// Puts a snapshot's store in place of the project's own, which is set aside, and then repairs.
+/// Takes the labels, classes, remarks and history of a snapshot, and sets the project's own store aside. The
+/// source's place, the poses and the scans stay, as far as they can be read. A failure changes nothing.
 std::vector<std::string> repairFromSnapshot(const Path& folder, const SnapshotInfo& snapshot,
                                             Progress& progress, const Budgets& budgets = {});
 

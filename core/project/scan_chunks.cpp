@@ -7,8 +7,8 @@
 #include "core/base/file.h"
 #include "core/base/parallel.h"
 #include "core/project/cells.h"
+#include "core/project/seal.h"
 #include "core/project/segment_builder.h"
-#include "core/project/source_link.h"
 
 namespace stipple {
 namespace {

@@ -88,7 +88,7 @@ SnapshotInfo findSnapshot(const Path& project, const std::string& nameOrNumber) 
     return *found;
 }
 
-SnapshotInfo takeSnapshot(const Project& project, const std::string& name, Progress& progress) {
+SnapshotInfo takeSnapshot(Project& project, const std::string& name, Progress& progress) {
     if (name.empty() || name.size() > longestName) fail("a snapshot's name takes 1 to {} bytes", longestName);
     if (!project.writable()) failIn(project.folder(), "the project is open read-only");
     if (!project.complete()) failIn(project.folder(), "a snapshot must wait until the import is complete");
@@ -96,7 +96,7 @@ SnapshotInfo takeSnapshot(const Project& project, const std::string& name, Progr
     return addSnapshot(project, name, progress);
 }
 
-void backUpIfDue(const Project& project, Progress& progress) {
+void backUpIfDue(Project& project, Progress& progress) {
     const std::unique_lock lock(draftMutex, std::try_to_lock);
     if (!lock || !project.writable() || !project.complete()) return;
     std::vector<SnapshotInfo> backups = listSnapshots(project.folder());

@@ -1,7 +1,7 @@
 #pragma once
 
-// Copies of the label store, kept inside the project. Each is a project without geometry, so it can be
-// exported and compared like one.
+// Copies of the label store, kept inside the project. Each opens as a project, with the source and, until
+// the next reindex, the geometry of the one that it lies in. So it can be exported and compared like one.
 
 #include <string>
 #include <vector>
@@ -26,8 +26,8 @@ std::vector<SnapshotInfo> listSnapshots(const Path& project);
 SnapshotInfo findSnapshot(const Path& project, const std::string& nameOrNumber);
 
 /// Copies the store as it is now, while edits go on. The copy is checked, and appears whole or not at all.
-SnapshotInfo takeSnapshot(const Project& project, const std::string& name, Progress& progress);
+SnapshotInfo takeSnapshot(Project& project, const std::string& name, Progress& progress);
 /// For after an edit. Makes an automatic backup unless there is a recent one, and drops the oldest.
-void backUpIfDue(const Project& project, Progress& progress);
+void backUpIfDue(Project& project, Progress& progress);
 
 }  // namespace stipple

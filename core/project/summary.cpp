@@ -1,12 +1,16 @@
 #include "core/project/summary.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <mutex>
 
 #include "core/base/parallel.h"
+#include "core/io/schema_file.h"
 #include "core/project/project.h"
 #include "core/project/project_labels.h"
+#include "core/project/source_labels.h"
+#include "core/project/source_link.h"
 #include "core/store/store.h"
 
 namespace stipple {
@@ -15,11 +19,15 @@ Summary summarise(const Source& source, Progress& progress) {
     const SourceInfo& info = source.info();
     Summary summary{.points = RecordNumbering(info.scans).start(info.scans.size()),
                     .scans = info.scans.size(),
-                    .schema = info.schema};
+                    .schema = info.schema,
+                    .fields = info.fields};
+    const auto classMap = info.reading.classMap.empty() ? std::map<ClassId, ClassId>()
+                                                        : loadIncomingClassMap(info.reading.classMap);
     Tally total;
     std::mutex mutex;
     progress.begin("Reading", summary.points);
     parallelFor(info.scans.size(), [&](std::size_t scan) {
+        const bool mapped = !classMap.empty() && source.labelled(scan);
         Box bounds;
         Tally tally;
         std::vector<Label> labels;
@@ -28,7 +36,7 @@ Summary summarise(const Source& source, Progress& progress) {
             for (const Record& record : records) {
                 if (isPoint(record.position, info.sequence))
                     bounds.extend(info.scans[scan].pose * record.position);
-                labels.push_back(classOf(record.label));
+                labels.push_back(classOf(mapped ? renumbered(record.label, classMap) : record.label));
             }
             tally.addAll(labels);
             progress.advance(records.size());
@@ -49,10 +57,12 @@ Summary summarise(const Project& project) {
         for (auto place = segment.nodes.size(); place < segment.blocks(); ++place)
             total.add(project.store().reader().tally(makeNodeId(number, place)));
     }
+    Progress quiet;
     Summary summary{.scans = snapshot.forest->indexedScans,
                     .bounds = snapshot.forest->bounds(),
                     .classes = total.byClass(),
-                    .schema = *snapshot.schema};
+                    .schema = *snapshot.schema,
+                    .fields = fieldsOf(project, quiet)};
     for (const auto& [id, points] : summary.classes) summary.points += points;
     if (summary.scans < project.info().scans.size()) summary.incompleteOf = project.info().scans.size();
     return summary;
@@ -64,12 +74,13 @@ std::string toJson(const Summary& summary) {
     Json json{{"points", summary.points},
               {"scans", summary.scans},
               {"bounds", nullptr},
-              {"classes", Json::object()}};
+              {"classes", Json::object()},
+              {"fields", summary.fields}};
     if (!summary.bounds.empty())
         json["bounds"] = {{"min", list(summary.bounds.min)}, {"max", list(summary.bounds.max)}};
     for (const auto& [id, points] : summary.classes) json["classes"][std::to_string(id)] = points;
     if (summary.incompleteOf) json["incomplete"] = true;
-    return json.dump();
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string toText(const Summary& summary) {
@@ -79,6 +90,7 @@ std::string toText(const Summary& summary) {
         text += fmt::format("\n{}       {:.3f} to {:.3f}", "xyz"[axis], summary.bounds.min[axis],
                             summary.bounds.max[axis]);
     }
+    if (!summary.fields.empty()) text += fmt::format("\nfields  {}", fmt::join(summary.fields, ", "));
     text += fmt::format("\n\n{:>5} {:>12}  name", "class", "points");
     for (const auto& [id, points] : summary.classes)
         text += fmt::format("\n{:>5} {:>12}  {}", id, points, summary.schema.describe(id).name);

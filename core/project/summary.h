@@ -18,13 +18,14 @@ struct Summary {
     Box bounds;
     std::map<ClassId, std::int64_t> classes;
     Schema schema;
+    std::vector<std::string> fields;
     /// For an incomplete project, whose figures cover only what is indexed: the scans that it will have.
     std::optional<std::size_t> incompleteOf;
 };
 
 /// Reads every record.
 Summary summarise(const Source& source, Progress& progress);
-/// Reads only the stored counts.
+/// Reads no point.
 Summary summarise(const Project& project);
 
 std::string toJson(const Summary& summary);

@@ -23,7 +23,7 @@ public:
         const auto scans = static_cast<std::uint32_t>(project_.info().scans.size());
         sound([&] { store_.checkPages(); });
         const bool treesSound = sound([&] { store_.forest(scans); });
-        sound([&] { store_.properties(&report.properties); });
+        sound([&] { store_.properties("", &report.properties); });
         for (const std::string& name : report.properties)
             sound([&] { require(false, "the property {} is damaged", name); });
 
@@ -112,7 +112,9 @@ private:
                 const std::vector<Label> change = store_.change(edit, nodes[place]);
                 changed += change.size() - std::ranges::count(change, 0);
             });
-            require(changed == edits[edit - 1].changed, "edit {} lacks some of its changes", edit);
+            const bool changesAnything = !store_.propertyChanges(edit).empty() || changed > 0;
+            require(changesAnything && changed == edits[edit - 1].changed,
+                    "edit {} lacks some of its changes", edit);
             progress_.advance(1);
         }
     }

@@ -57,17 +57,19 @@ public:
     std::vector<Finding> run() {
         progress_.begin("Checking", query_.nodes.size());
         parallelFor(forest_->segments.size(), [this](std::size_t segment) { checkSegment(segment); });
+        for (auto& [tag, pieces] : cutPieces_) addCutPieces(std::move(pieces));
         for (const auto& [label, track] : tracks_) {
             if (instanceOf(label) == 0) {
                 reportNoInstance(label, track);
             } else {
                 checkPieces(label, track);
-                checkContinuity(label, track);
+                if (project_.info().kind == SourceKind::Drive) checkContinuity(label, track);
             }
         }
         std::ranges::sort(findings_, {}, [](const Finding& finding) {
             return std::tuple(finding.kind, ~finding.points, finding.label, finding.firstScan,
-                              finding.bounds.min.x, finding.bounds.min.y);
+                              finding.bounds.min.x, finding.bounds.min.y, finding.bounds.min.z,
+                              std::string_view(finding.message));
         });
         return std::move(findings_);
     }
@@ -97,21 +99,45 @@ private:
         for (const Cluster& cluster : classes.clusters()) {
             if (cluster.points <= largestSpeck) checkSpeck(cluster, classes.surroundings(cluster));
         }
-        const std::vector<Cluster> pieces = objects.clusters();
+        std::vector<Cluster> pieces = objects.clusters();
         const std::lock_guard lock(mutex_);
-        for (const Cluster& piece : pieces) addPiece(piece);
+        for (Cluster& piece : pieces) {
+            piece.entries = {};
+            if (isCut(piece.firstScan)) {
+                cutPieces_[piece.tag].push_back(std::move(piece));
+            } else {
+                sightingOf(piece).add(piece);
+            }
+        }
     }
 
-    /// The chunks of a large scan cut through objects, so a piece that touches the main one is part of it.
-    void addPiece(Cluster piece) {
-        Sighting& sighting = tracks_[static_cast<Label>(piece.tag)][piece.firstScan];
-        if (forest_->segments.size() > forest_->indexedScans && sighting.points > 0 &&
-            sighting.main.distanceTo(piece.bounds) < touching_) {
-            piece.bounds.extend(sighting.main);
-            piece.points += sighting.mainPoints;
-            sighting.points -= sighting.mainPoints;
-        }
-        sighting.add(piece);
+    bool isCut(std::uint32_t scan) const {
+        const auto firstScan = [](const auto& segment) { return segment->header.firstScan; };
+        return std::ranges::equal_range(forest_->segments, scan, {}, firstScan).size() > 1;
+    }
+
+    Sighting& sightingOf(const Cluster& piece) {
+        return tracks_[static_cast<Label>(piece.tag)][piece.firstScan];
+    }
+
+    /// The chunks of a large scan cut through objects, so pieces that touch the largest are part of it. They
+    /// are sorted first, as threads find them in any order.
+    void addCutPieces(std::vector<Cluster> pieces) {
+        std::ranges::sort(pieces, std::greater(), [](const Cluster& piece) {
+            return std::tuple(piece.points, piece.bounds.min.x, piece.bounds.min.y, piece.bounds.min.z,
+                              piece.bounds.max.x, piece.bounds.max.y, piece.bounds.max.z);
+        });
+        Cluster main = pieces.front();
+        pieces.erase(pieces.begin());
+        const auto join = [&](const Cluster& piece) {
+            if (main.bounds.distanceTo(piece.bounds) >= touching_) return false;
+            main.bounds.extend(piece.bounds);
+            main.points += piece.points;
+            return true;
+        };
+        while (std::erase_if(pieces, join) > 0) continue;
+        sightingOf(main).add(main);
+        for (const Cluster& piece : pieces) sightingOf(piece).add(piece);
     }
 
     void checkSpeck(const Cluster& speck, const std::map<std::uint64_t, std::uint64_t>& around) {
@@ -161,7 +187,8 @@ private:
                 report(Finding::Kind::Vanishes,
                        fmt::format("vanishes between scans {} and {}", before->first, after->first));
             }
-            const double distance = before->second.all.distanceTo(after->second.all);
+            const double distance =
+                before->second.all.distanceTo(after->second.all) * project_.frame().metresPerUnit;
             if (distance > fastestMetresPerSecond * secondsBetween(before->first, after->first)) {
                 report(Finding::Kind::Jumps, fmt::format("jumps {:.0f} m between scans {} and {}", distance,
                                                          before->first, after->first));
@@ -185,6 +212,8 @@ private:
 
     std::mutex mutex_;
     std::map<Label, Track> tracks_;
+    /// By scan and label.
+    std::map<std::uint64_t, std::vector<Cluster>> cutPieces_;
     std::vector<Finding> findings_;
 };
 

@@ -8,7 +8,7 @@
 namespace stipple {
 
 double touchingDistance(const Project& project) {
-    if (project.info().sequence) return 0.2;
+    if (project.info().kind == SourceKind::Drive) return 0.2 / project.frame().metresPerUnit;
     // The median leaf is not swayed by stray points, as the cloud's bounds would be.
     std::vector<double> spacings;
     const auto forest = project.forest();

@@ -12,7 +12,7 @@ namespace stipple {
 
 class Project;
 
-/// A length at which neighbouring points of one surface touch: 0.2 m in a sequence, and else by the cloud's
+/// A length at which neighbouring points of one surface touch: 0.2 m in a drive, and else by the cloud's
 /// density.
 double touchingDistance(const Project& project);
 

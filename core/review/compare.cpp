@@ -52,8 +52,9 @@ LabelPairs countPairs(LabelSet& first, LabelSet& second, const ScanWindow& scans
     std::vector<Label> theirs;
     progress.begin("Comparing", first.scans().size());
     for (std::uint32_t scan = 0; scan < first.scans().size(); ++scan) {
-        const std::uint32_t records =
-            scans.contains(scan) && second.hasScan(scan) ? first.scans()[scan].records : 0;
+        const std::uint32_t records = scans.contains(scan) && first.hasScan(scan) && second.hasScan(scan)
+                                          ? first.scans()[scan].records
+                                          : 0;
         for (std::uint32_t index = 0; index < records; index += ours.size()) {
             ours.resize(std::min(chunk, records - index));
             theirs.resize(ours.size());
@@ -69,8 +70,14 @@ LabelPairs countPairs(LabelSet& first, LabelSet& second, const ScanWindow& scans
     return pairs;
 }
 
+std::set<ClassId> secondClassesOf(const LabelPairs& pairs) {
+    std::set<ClassId> classes;
+    for (const auto& [pair, points] : pairs) classes.insert(classOf(pair.second));
+    return classes;
+}
+
 Comparison scorePairs(const LabelPairs& truthAndOther, const Schema& truthSchema) {
-    Comparison comparison;
+    Comparison comparison{.classes = truthSchema};
     for (const auto& [pair, points] : truthAndOther) {
         comparison.points += points;
         comparison.confusion[classOf(pair.first)][classOf(pair.second)] += points;
@@ -82,12 +89,29 @@ Comparison scorePairs(const LabelPairs& truthAndOther, const Schema& truthSchema
     return comparison;
 }
 
-Comparison compare(LabelSet& truth, LabelSet& other, Progress& progress) {
-    for (std::uint32_t scan = 0; scan < truth.scans().size(); ++scan) {
-        if (!other.hasScan(scan))
-            failIn(other.path(), "not the same points: it has no scan {}", truth.scans()[scan].name);
+Comparison compare(LabelSet& reference, LabelSet& other, Progress& progress, TruthSide truth) {
+    const LabelPairs pairs = countPairs(reference, other, {}, progress);
+    LabelPairs swapped;
+    for (const auto& [pair, points] : pairs) swapped[{pair.second, pair.first}] = points;
+    Comparison comparison = truth == TruthSide::Reference ? scorePairs(pairs, reference.schema())
+                                                          : scorePairs(swapped, other.schema());
+    for (std::uint32_t scan = 0; scan < reference.scans().size() && truth == TruthSide::Reference; ++scan)
+        comparison.absentScans += other.hasScan(scan) ? 0 : 1;
+    comparison.warnings = reference.warnings({});
+    std::ranges::move(other.warnings(secondClassesOf(pairs)), std::back_inserter(comparison.warnings));
+    return comparison;
+}
+
+Comparison compare(const Path& truth, const Path& other, const Path& classMap, Progress& progress) {
+    // Label files say nothing of their classes, so the side that has points is the reference.
+    if (holdsLabelsAlone(truth) && !holdsLabelsAlone(other)) {
+        LabelSet reference(other, progress, classMap);
+        LabelSet truthLabels(truth, reference, progress);
+        return compare(reference, truthLabels, progress, TruthSide::Other);
     }
-    return scorePairs(countPairs(truth, other, {}, progress), truth.schema());
+    LabelSet reference(truth, progress);
+    LabelSet otherLabels(other, reference, progress, {classMap});
+    return compare(reference, otherLabels, progress);
 }
 
 Selection disagreements(const Project& project, LabelSet& other, Progress& progress) {
@@ -96,8 +120,11 @@ Selection disagreements(const Project& project, LabelSet& other, Progress& progr
     query.slotsIn = [&](NodeAccess& node) {
         const std::vector<Label> labels = theirs.of(node);
         Slots differing;
-        for (std::uint32_t slot = 0; slot < labels.size(); ++slot) {
-            if (classOf(labels[slot]) != classOf(node.labels().labels[slot])) differing.push_back(slot);
+        for (const ScanRun& run : node.labels().runs) {
+            for (std::uint32_t slot = run.range.begin; slot < run.range.end && other.hasScan(run.scan);
+                 ++slot) {
+                if (classOf(labels[slot]) != classOf(node.labels().labels[slot])) differing.push_back(slot);
+            }
         }
         return differing;
     };

@@ -14,6 +14,8 @@ namespace stipple {
 using LabelPairs = std::map<std::pair<Label, Label>, std::uint64_t>;
 
 LabelPairs countPairs(LabelSet& first, LabelSet& second, const ScanWindow& scans, Progress& progress);
+/// The classes that the second set has.
+std::set<ClassId> secondClassesOf(const LabelPairs& pairs);
 
 /// Points that are unlabelled in the truth count in `differing` and `confusion`, and in nothing else.
 struct Comparison {
@@ -29,15 +31,25 @@ struct Comparison {
     /// truth has no object.
     std::optional<double> association;
     std::optional<double> lstq;
+    /// The scans that are left out, as only the truth has them.
+    std::size_t absentScans = 0;
+    std::vector<std::string> warnings;
+    /// The names of its classes.
+    Schema classes;
 };
 
 Comparison scorePairs(const LabelPairs& truthAndOther, const Schema& truthSchema);
 
-/// `other` was opened with `truth` as its reference. Throws Error when it lacks a scan.
-Comparison compare(LabelSet& truth, LabelSet& other, Progress& progress);
+enum class TruthSide { Reference, Other };
+
+/// `other` was opened with `reference` as its reference. Only the scans that both have are scored.
+Comparison compare(LabelSet& reference, LabelSet& other, Progress& progress,
+                   TruthSide truth = TruthSide::Reference);
+/// Either may be a project, a source or label files alone. The class map is for `other`.
+Comparison compare(const Path& truth, const Path& other, const Path& classMap, Progress& progress);
 
 /// The project's points whose class differs from that in `other`, which was opened with the project as its
-/// reference.
+/// reference. Scans that it lacks have none.
 Selection disagreements(const Project& project, LabelSet& other, Progress& progress);
 
 }  // namespace stipple

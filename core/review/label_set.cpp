@@ -1,111 +1,63 @@
 #include "core/review/label_set.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "core/project/indexer.h"
-#include "core/project/project_labels.h"
+#include "core/io/schema_file.h"
 #include "core/store/store.h"
 
 namespace stipple {
 namespace {
 
-/// Holds one scan's labels at a time.
-class SourceLabels : public LabelFeed {
-public:
-    explicit SourceLabels(std::unique_ptr<Source> source) : source_(std::move(source)) {}
-
-    void read(PointId first, std::span<Label> labels) override {
-        if (held_ != first.scan) {
-            held_.reset();
-            labels_.clear();
-            labels_.reserve(source_->info().scans[first.scan].records);
-            source_->read(first.scan, [this](std::span<const Record> records) {
-                for (const Record& record : records) labels_.push_back(record.label);
-            });
-            held_ = first.scan;
-        }
-        std::copy_n(labels_.begin() + first.index, labels.size(), labels.begin());
-    }
-
-private:
-    std::unique_ptr<Source> source_;
-    std::optional<std::uint32_t> held_;
-    std::vector<Label> labels_;
-};
-
-bool isLabelFile(const Path& file) {
-    return file.extension() == ".label" || file.extension() == ".labels";
-}
-
-/// The file or folder of labels, if `path` has labels and no scans.
-std::optional<Path> labelsAlone(const Path& path) {
-    if (!std::filesystem::is_directory(path)) return isLabelFile(path) ? std::optional(path) : std::nullopt;
-    if (std::filesystem::exists(path / "velodyne")) return std::nullopt;
-    for (const Path& folder : {path / "predictions", path / "labels", path}) {
-        if (!std::filesystem::is_directory(folder)) continue;
-        const std::filesystem::directory_iterator files(folder);
-        if (std::any_of(begin(files), end(files), isLabelFile)) return folder;
-    }
-    return std::nullopt;
+template <typename Item>
+std::string listed(const std::vector<Item>& items) {
+    const std::size_t count = std::min<std::size_t>(items.size(), 8);
+    return fmt::format("{}{}", fmt::join(items.begin(), items.begin() + count, ", "),
+                       count < items.size() ? fmt::format(" and {} more", items.size() - count) : "");
 }
 
 }  // namespace
 
-LabelSet::LabelSet(const Project& project) : path_(project.folder()) {
-    take(project);
+LabelSet::LabelSet(const Project& project)
+    : origin_(originOf(project)), scans_(origin_->scans), schema_(origin_->classes) {}
+
+LabelSet::LabelSet(const Path& path, Progress& progress, const Path& classMap)
+    : origin_(openOrigin(path, nullptr, progress)),
+      scans_(origin_->scans),
+      schema_(origin_->classes),
+      classMap_(classMap),
+      warnings_(origin_->warnings) {
+    if (!classMap.empty()) classes_.ids = loadIncomingClassMap(classMap);
 }
 
-LabelSet::LabelSet(const Path& path, Progress& progress) : path_(path) {
-    open(path, progress);
-}
-
-LabelSet::LabelSet(const Path& path, const LabelSet& reference, Progress& progress) : path_(path) {
-    if (const std::optional<Path> labels = labelsAlone(path)) {
-        SourceOptions options = reference.info_.options;
-        options.labels = *labels;
-        options.poses.clear();
-        options.estimatePoses = false;
-        options.noPoses = true;
-        take(reference.info_.source, options, progress);
-    } else {
-        open(path, progress);
+LabelSet::LabelSet(const Path& path, const LabelSet& reference, Progress& progress,
+                   const IncomingClasses& classes)
+    : origin_(openOrigin(path, reference.origin_.get(), progress)),
+      scans_(reference.scans_),
+      schema_(reference.schema_),
+      referenceIds_(reference.origin_->idsInUse),
+      classMap_(classes.classMap),
+      warnings_(origin_->warnings) {
+    pairs_ = pairScans(*reference.origin_, *origin_, progress, warnings_);
+    if (!classMap_.empty()) {
+        classes_.ids = loadIncomingClassMap(classMap_);
+    } else if (!classes.areOurs) {
+        classes_ = pairClasses(*reference.origin_, *origin_);
+        schema_.classes.insert(schema_.classes.end(), classes_.added.begin(), classes_.added.end());
+        schema_.unlabelledIds = origin_->classes.unlabelledIds;
     }
 
-    // Copies in another format name their scans differently, so names count only where the numbers cannot.
-    const std::vector<Scan> own = std::exchange(info_.scans, reference.scans());
-    std::map<std::string, std::uint32_t> numbers;
-    for (const Scan& scan : info_.scans) numbers.emplace(scan.name, numbers.size());
-    ownScanOf_.resize(info_.scans.size());
-    for (std::uint32_t scan = 0; scan < own.size(); ++scan) {
-        const auto named = numbers.find(own[scan].name);
-        if (own.size() != info_.scans.size() && named == numbers.end())
-            failIn(path, "not the same points: the other has no scan {}", own[scan].name);
-        const std::uint32_t number = own.size() == info_.scans.size() ? scan : named->second;
-        if (own[scan].records != info_.scans[number].records) {
-            failIn(path, "not the same points: scan {} has {} records, and the other's has {}",
-                   own[scan].name, own[scan].records, info_.scans[number].records);
-        }
-        ownScanOf_[number] = scan;
+    std::map<std::uint32_t, std::uint32_t> ourScanOf;
+    for (std::uint32_t scan = 0; scan < pairs_.size(); ++scan) {
+        if (pairs_[scan]) ourScanOf[pairs_[scan]->scan] = scan;
     }
-}
-
-void LabelSet::open(const Path& path, Progress& progress) {
-    if (!Project::isProject(path)) return take(path, {}, progress);
-    opened_ = std::make_unique<Project>(path, Access::ReadOnly, Budgets(), Needs::LabelsOnly);
-    take(*opened_);
-}
-
-void LabelSet::take(const Project& project) {
-    info_ = project.info();
-    schema_ = *project.schema();
-    feed_ = std::make_unique<ProjectLabels>(project);
-}
-
-void LabelSet::take(const Path& source, const SourceOptions& options, Progress& progress) {
-    std::unique_ptr<Source> opened = openSource(source, options, progress);
-    info_ = projectInfoFor(*opened, options);
-    schema_ = opened->info().schema;
-    feed_ = std::make_unique<SourceLabels>(std::move(opened));
+    for (Remark remark : origin_->remarks) {
+        if (!ourScanOf.contains(remark.scan)) continue;
+        remark.scan = ourScanOf[remark.scan];
+        remark.position = scans_[remark.scan].pose * remark.position;
+        remarks_.push_back(std::move(remark));
+    }
 }
 
 void LabelSet::read(PointId first, std::span<Label> labels) {
@@ -113,7 +65,61 @@ void LabelSet::read(PointId first, std::span<Label> labels) {
         std::ranges::fill(labels, schema_.deletedLabel());
         return;
     }
-    feed_->read({ownScanOf_.empty() ? first.scan : *ownScanOf_[first.scan], first.index}, labels);
+    const PairedScan own{first.scan};
+    const PairedScan& pair = pairs_.empty() ? own : *pairs_[first.scan];
+    if (pair.theirIndex.empty()) {
+        origin_->read({pair.scan, first.index}, labels);
+    } else {
+        if (heldScan_ != pair.scan) {
+            heldScan_.reset();
+            held_.resize(pair.theirIndex.size());
+            origin_->read({pair.scan, 0}, held_);
+            heldScan_ = pair.scan;
+        }
+        for (Label& label : labels) label = held_[pair.theirIndex[first.index++]];
+    }
+    if (!classes_.ids.empty()) mapClasses(labels);
+}
+
+void LabelSet::mapClasses(std::span<Label> labels) const {
+    std::optional<ClassId> from;
+    ClassId to = 0;
+    for (Label& label : labels) {
+        if (from != classOf(label)) {
+            from = classOf(label);
+            const auto found = classes_.ids.find(*from);
+            if (found == classes_.ids.end() && !classMap_.empty() && !origin_->classes.isUnlabelled(*from))
+                failIn(classMap_, "does not say what class {} of {} becomes", *from, path().string());
+            to = found == classes_.ids.end() ? *from : found->second;
+        }
+        label = makeLabel(to, instanceOf(label));
+    }
+}
+
+std::vector<std::string> LabelSet::warnings(const std::set<ClassId>& occurring) const {
+    std::vector<std::string> warnings = warnings_, differing;
+    std::vector<ClassId> unknown;
+    for (const ClassId id : occurring) {
+        if (classes_.otherNames.contains(id)) {
+            differing.push_back(fmt::format("class {} is \"{}\" there and \"{}\" here", id,
+                                            classes_.otherNames.at(id), schema_.describe(id).name));
+        } else if (!schema_.classes.empty() && !schema_.find(id) && !schema_.isUnlabelled(id) &&
+                   !referenceIds_.contains(id)) {
+            unknown.push_back(id);
+        }
+    }
+    if (!differing.empty()) {
+        warnings.push_back(fmt::format("{}: {}. The ids are taken as they are; --class-map renumbers them.",
+                                       path().string(), listed(differing)));
+    }
+    if (!unknown.empty()) {
+        warnings.push_back(
+            fmt::format("{} uses class ids that are not in the class list: {}. If they are a model's "
+                        "training ids, --class-map "
+                        "turns them back.",
+                        path().string(), listed(unknown)));
+    }
+    return warnings;
 }
 
 std::vector<Label> SlotLabels::of(NodeAccess& node) {

@@ -7,40 +7,68 @@
 
 #include "core/io/label_feed.h"
 #include "core/project/project.h"
+#include "core/review/class_pairing.h"
+#include "core/review/scan_pairing.h"
 #include "core/select/point_query.h"
 
 namespace stipple {
 
-/// The labels of a source or a project, to set beside others over the same points.
+/// How the class ids of incoming labels are to be taken.
+struct IncomingClasses {
+    /// A file for loadIncomingClassMap(), which gives our id for each of theirs.
+    Path classMap;
+    /// They are ours already, whatever their names were then, as a snapshot's are.
+    bool areOurs = false;
+};
+
+/// The labels of a project, a source or label files, to set beside others over the same points.
 class LabelSet : public LabelFeed {
 public:
     /// As they are at this moment.
     explicit LabelSet(const Project& project);
-    LabelSet(const Path& path, Progress& progress);
-    /// Labels for the points of `reference`, by its scan numbers; a scan that `path` lacks reads as
-    /// unlabelled. `path` may also hold label files alone, such as an export or a model's predictions. Throws
-    /// Error when the points are not the same.
-    LabelSet(const Path& path, const LabelSet& reference, Progress& progress);
+    LabelSet(const Path& path, Progress& progress, const Path& classMap = {});
+    /// Labels for the points of `reference`, by its scan numbers, in its record order and in its class ids.
+    /// Throws Error when the points are not the same.
+    LabelSet(const Path& path, const LabelSet& reference, Progress& progress,
+             const IncomingClasses& classes = {});
 
-    const Path& path() const { return path_; }
-    const std::vector<Scan>& scans() const { return info_.scans; }
+    const Path& path() const { return origin_->path; }
+    const std::vector<Scan>& scans() const { return scans_; }
+    /// For the ids that read() gives.
     const Schema& schema() const { return schema_; }
-    bool hasScan(std::uint32_t scan) const { return ownScanOf_.empty() || ownScanOf_[scan].has_value(); }
+    bool hasScan(std::uint32_t scan) const {
+        return pairs_.empty() ? origin_->has(scan) : pairs_[scan].has_value();
+    }
+    /// A scan that it lacks reads as unlabelled.
     void read(PointId first, std::span<Label> labels) override;
 
-private:
-    void take(const Project& project);
-    void take(const Path& source, const SourceOptions& options, Progress& progress);
-    void open(const Path& path, Progress& progress);
+    /// Those that the reference lacks and must add to hold these labels.
+    const std::vector<ClassInfo>& addedClasses() const { return classes_.added; }
+    /// Their ids of the classes that are paired by name, and ours.
+    std::map<ClassId, ClassId> pairedClasses() const {
+        return classMap_.empty() ? classes_.ids : decltype(classes_.ids)();
+    }
+    /// On the reference's scans, in its world.
+    const std::vector<Remark>& remarks() const { return remarks_; }
+    /// What was left out or is in doubt, given the classes that read() turned out to give.
+    std::vector<std::string> warnings(const std::set<ClassId>& occurring) const;
 
-    Path path_;
-    ProjectInfo info_;
+private:
+    void mapClasses(std::span<Label> labels) const;
+
+    std::unique_ptr<LabelOrigin> origin_;
+    std::vector<Scan> scans_;
     Schema schema_;
-    /// Before the feed, which reads from it.
-    std::unique_ptr<Project> opened_;
-    std::unique_ptr<LabelFeed> feed_;
-    /// Empty when the scan numbers are its own.
-    std::vector<std::optional<std::uint32_t>> ownScanOf_;
+    std::set<ClassId> referenceIds_;
+    /// Empty without a reference.
+    std::vector<std::optional<PairedScan>> pairs_;
+    ClassPairing classes_;
+    Path classMap_;
+    std::vector<Remark> remarks_;
+    std::vector<std::string> warnings_;
+    /// The labels of one scan whose order differs, in their order.
+    std::optional<std::uint32_t> heldScan_;
+    std::vector<Label> held_;
 };
 
 /// Another set's labels in the order of a project's slots. Threads may share one; it is fastest in node

@@ -1,6 +1,8 @@
 #include "core/review/merge.h"
 
-#include "core/edit/label_change.h"
+#include "core/edit/project_change.h"
+#include "core/project/source_labels.h"
+#include "core/project/source_link.h"
 #include "core/review/compare.h"
 
 namespace stipple {
@@ -40,6 +42,53 @@ std::map<Label, Label> keepObjectsApart(const LabelPairs& everywhere, const Labe
     return renumbered;
 }
 
+void takeClasses(ProjectChange& change, const LabelSet& theirs, MergeReport& report) {
+    report.renumberedClasses = theirs.pairedClasses();
+    report.addedClasses = theirs.addedClasses();
+    Schema schema = *change.project().schema;
+    for (const ClassInfo& added : report.addedClasses) schema.classes.push_back(added);
+    if (!report.addedClasses.empty()) change.put(entryOf(schema), "added classes");
+}
+
+/// A remark with the same text at the same place is the same remark, and is resolved if either side says so.
+void takeRemarks(ProjectChange& change, const LabelSet& theirs, const ProjectInfo& info,
+                 const ScanWindow& scans, MergeReport& report) {
+    constexpr double samePlace = 1e-4;
+    const std::vector<Remark>& ours = *change.project().remarks;
+    std::uint32_t lastId = ours.empty() ? 0 : ours.back().id;
+    for (Remark remark : theirs.remarks()) {
+        if (!scans.contains(remark.scan)) continue;
+        const auto same = std::ranges::find_if(ours, [&](const Remark& our) {
+            return our.scan == remark.scan && our.text == remark.text &&
+                   (our.position - remark.position).norm() < samePlace;
+        });
+        if (same == ours.end()) {
+            remark.id = ++lastId;
+            change.put(entryOf(remark, info), report.addedRemarks++ == 0 ? "added remarks" : "");
+        } else if (remark.resolved && !same->resolved) {
+            remark = *same;
+            remark.resolved = true;
+            change.put(entryOf(remark, info), fmt::format("resolved remark {}", remark.id));
+        }
+    }
+}
+
+/// Once the source's own newer labels are all taken in, an export onto it undoes nobody's work.
+void noteSourceMerged(const Project& project, const LabelSet& theirs, const ScanWindow& scans,
+                      Progress& progress) {
+    const Path& source = project.info().source;
+    std::error_code missing;
+    if (!equivalent(theirs.path(), source, missing) && !equivalent(theirs.path(), source / "labels", missing))
+        return;
+    std::vector<std::string> harmless;
+    const std::unique_ptr<Source> linked = openLinkedSource(project, progress, harmless);
+    std::vector<std::uint32_t> merged;
+    for (std::uint32_t scan = 0; scan < theirs.scans().size(); ++scan) {
+        if (scans.contains(scan) && theirs.hasScan(scan)) merged.push_back(scan);
+    }
+    KnownLabels(project.home()).add(KnownLabels::How::Merged, *linked, merged, progress);
+}
+
 }  // namespace
 
 std::uint64_t MergeReport::conflictingPoints() const {
@@ -51,26 +100,31 @@ std::uint64_t MergeReport::conflictingPoints() const {
 MergeReport mergeLabels(Project& project, Editor& editor, const Path& other, const MergeOptions& options,
                         Progress& progress) {
     if (options.mode == Mode::Delete) fail("a merge's mode is overwrite, no-overwrite or update");
-    LabelChange change = editor.begin(progress);
+    if (options.scans.last != ScanWindow().last) requireScan(project, options.scans.last);
+    ProjectChange change = editor.begin(progress);
     LabelSet ours(project);
-    LabelSet theirs(other, ours, progress);
+    LabelSet theirs(other, ours, progress, {options.classMap});
     const LabelPairs merged = countPairs(ours, theirs, options.scans, progress);
     const bool whole = options.scans.covers(0, static_cast<std::uint32_t>(ours.scans().size() - 1));
 
-    MergeReport report;
+    MergeReport report{.warnings = theirs.warnings(secondClassesOf(merged))};
+    const Relabeller rule({.mode = options.mode}, options.locked, ours.schema(), *change.project().counts);
+    bool takesAll = true;
     report.renumbered = keepObjectsApart(whole ? merged : countPairs(ours, theirs, {}, progress), merged,
                                          change.project().counts->total());
     for (const auto& [pair, points] : merged) {
         const auto classes = std::pair(classOf(pair.first), classOf(pair.second));
-        const bool bothLabelled =
-            !ours.schema().isUnlabelled(classes.first) && !theirs.schema().isUnlabelled(classes.second);
-        if (bothLabelled && classes.first != classes.second) report.conflicts[classes] += points;
+        if (theirs.schema().isUnlabelled(classes.second)) continue;
+        takesAll = takesAll && (pair.first == pair.second || rule.admits(pair.first));
+        if (!ours.schema().isUnlabelled(classes.first) && classes.first != classes.second)
+            report.conflicts[classes] += points;
     }
+    takeClasses(change, theirs, report);
+    takeRemarks(change, theirs, project.info(), options.scans, report);
 
-    const Relabeller rule({.mode = options.mode}, options.locked, ours.schema(), *change.project().counts);
     const PointQuery query = queryInPlay(project, {.window = options.scans});
     SlotLabels theirsBySlot(project, theirs);
-    report.edit = change.edit("merge", ours.schema().deletedLabel(), query.nodes, [&](NodeAccess& node) {
+    report.edit = change.edit("merge", std::nullopt, query.nodes, [&](NodeAccess& node) {
         std::vector<Label> labels = node.labels().labels;
         const std::vector<Label> incoming = theirsBySlot.of(node);
         for (const std::uint32_t slot : query.slotsIn(node)) {
@@ -81,6 +135,12 @@ MergeReport mergeLabels(Project& project, Editor& editor, const Path& other, con
         }
         return labels;
     });
+    try {
+        if (takesAll) noteSourceMerged(project, theirs, options.scans, progress);
+    } catch (const Error& error) {
+        report.warnings.push_back(
+            fmt::format("An export onto the source may need --force: {}", error.what()));
+    }
     return report;
 }
 

@@ -13,6 +13,8 @@ struct MergeOptions {
     Mode mode = Mode::NoOverwrite;
     ScanWindow scans;
     std::set<ClassId> locked;
+    /// As in IncomingClasses.
+    Path classMap;
 };
 
 struct MergeReport {
@@ -21,13 +23,18 @@ struct MergeReport {
     std::map<std::pair<ClassId, ClassId>, std::uint64_t> conflicts;
     /// Their objects whose ids were in use here for something else, and what they became.
     std::map<Label, Label> renumbered;
+    /// Classes that they added, which have other ids here.
+    std::map<ClassId, ClassId> renumberedClasses;
+    std::vector<ClassInfo> addedClasses;
+    std::size_t addedRemarks = 0;
+    std::vector<std::string> warnings;
 
     std::uint64_t conflictingPoints() const;
 };
 
-/// Brings in the labels at `other` as one edit. Where they leave a point unlabelled, ours stays. One of their
-/// objects keeps its id when that is free here. Otherwise it takes the id of our object that has most of the
-/// same points, or else a new one.
+/// Brings in the labels at `other`, with the classes that they added and their remarks, as one edit. Where
+/// they leave a point unlabelled, ours stays. One of their objects keeps its id when that is free here.
+/// Otherwise it takes the id of our object that has most of the same points, or else a new one.
 MergeReport mergeLabels(Project& project, Editor& editor, const Path& other, const MergeOptions& options,
                         Progress& progress);
 

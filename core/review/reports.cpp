@@ -1,5 +1,6 @@
 #include "core/review/reports.h"
 
+#include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
 namespace stipple {
@@ -43,7 +44,9 @@ std::string toJson(const Comparison& comparison) {
               {"points", comparison.points},
               {"association", orNull(comparison.association)},
               {"lstq", orNull(comparison.lstq)},
-              {"confusion", Json::object()}};
+              {"confusion", Json::object()},
+              {"absent_scans", comparison.absentScans},
+              {"warnings", comparison.warnings}};
     for (const auto& [id, iou] : comparison.iou) json["iou"][std::to_string(id)] = iou;
     for (const auto& [truth, row] : comparison.confusion) {
         for (const auto& [other, points] : row)
@@ -53,10 +56,14 @@ std::string toJson(const Comparison& comparison) {
 }
 
 std::string toJson(const MergeReport& report) {
-    Json json{{"changed", report.edit.changed},
-              {"conflicts", report.conflictingPoints()},
-              {"conflicting_classes", Json::array()},
-              {"renumbered", Json::array()}};
+    Json json{{"changed", report.edit.changed},       {"conflicts", report.conflictingPoints()},
+              {"conflicting_classes", Json::array()}, {"renumbered", Json::array()},
+              {"renumbered_classes", Json::array()},  {"added_classes", Json::array()},
+              {"added_remarks", report.addedRemarks}, {"warnings", report.warnings}};
+    for (const auto& [from, to] : report.renumberedClasses)
+        json["renumbered_classes"].push_back({{"from", from}, {"to", to}});
+    for (const ClassInfo& info : report.addedClasses)
+        json["added_classes"].push_back({{"class", info.id}, {"name", info.name}});
     for (const auto& [classes, points] : report.conflicts) {
         json["conflicting_classes"].push_back(
             {{"ours", classes.first}, {"theirs", classes.second}, {"points", points}});
@@ -78,14 +85,14 @@ std::string toText(const std::vector<Finding>& findings) {
     return text + fmt::format("findings: {}", findings.size());
 }
 
-std::string toText(const Comparison& comparison, const Schema& schema) {
+std::string toText(const Comparison& comparison) {
     std::string text = fmt::format(
         "mIoU         {}\nassociation  {}\nLSTQ         {}\ndiffering    {} of {} points\n\nclass     IoU  "
         "name",
         orNone(comparison.meanIou), orNone(comparison.association), orNone(comparison.lstq),
         comparison.differing, comparison.points);
     for (const auto& [id, iou] : comparison.iou)
-        text += fmt::format("\n{:>5}  {:.4f}  {}", id, iou, schema.describe(id).name);
+        text += fmt::format("\n{:>5}  {:.4f}  {}", id, iou, comparison.classes.describe(id).name);
     return text;
 }
 
@@ -99,6 +106,43 @@ std::string toText(const MergeReport& report, const Schema& schema) {
     for (const auto& [from, to] : report.renumbered) {
         text += fmt::format("\ntheir {} {} is now number {}", schema.describe(classOf(from)).name,
                             instanceOf(from), instanceOf(to));
+    }
+    for (const ClassInfo& info : report.addedClasses)
+        text += fmt::format("\nadded class {}, {}", info.id, info.name);
+    for (const auto& [from, to] : report.renumberedClasses)
+        text += fmt::format("\ntheir class {} is {} here, {}", from, to, schema.describe(to).name);
+    if (report.addedRemarks > 0) text += fmt::format("\nadded remarks: {}", report.addedRemarks);
+    return text;
+}
+
+std::string toJson(const std::vector<EditSummary>& edits, std::uint64_t done) {
+    Json list = Json::array();
+    for (const EditSummary& edit : edits) {
+        list.push_back({{"edit", list.size() + 1},
+                        {"tool", edit.tool},
+                        {"class", edit.target ? Json(classOf(*edit.target)) : Json()},
+                        {"instance", edit.target ? Json(instanceOf(*edit.target)) : Json()},
+                        {"changed", edit.changed},
+                        {"detail", edit.detail},
+                        {"author", edit.author.empty() ? Json() : Json(edit.author)},
+                        {"time", edit.time},
+                        {"undone", list.size() >= done}});
+    }
+    return dump({{"history", list}, {"done", done}});
+}
+
+std::string toText(const std::vector<EditSummary>& edits, std::uint64_t done, const Schema& schema) {
+    std::string text = fmt::format("{:>5}  {:19}  {:12}  {:>10}  what", "edit", "time", "author", "points");
+    for (std::size_t number = 1; number <= edits.size(); ++number) {
+        const EditSummary& edit = edits[number - 1];
+        text += fmt::format("\n{:>5}  {:%F %T}  {:12}  {:>10}  {}", number,
+                            fmt::localtime(static_cast<std::time_t>(edit.time)), edit.author, edit.changed,
+                            edit.tool);
+        if (edit.target) text += ": " + schema.describe(classOf(*edit.target)).name;
+        if (edit.target && instanceOf(*edit.target) != 0)
+            text += fmt::format(" {}", instanceOf(*edit.target));
+        if (!edit.detail.empty()) text += ": " + edit.detail;
+        if (number > done) text += " (undone)";
     }
     return text;
 }

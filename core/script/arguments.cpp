@@ -60,9 +60,12 @@ LabelRule readRule(Fields& fields) {
     const std::optional<Argument> classId =
         rule.mode == Mode::Delete ? fields.optional("class") : fields["class"];
     const std::optional<Argument> instance = fields.optional("instance");
-    rule.newInstance = instance && instance->isText() && instance->text() == "new";
-    rule.target = makeLabel(classId ? readClass(*classId) : 0,
-                            instance && !rule.newInstance ? instance->whole(UINT16_MAX) : 0);
+    const std::string word = instance && instance->isText() ? instance->text() : "";
+    rule.newInstance = word == "new";
+    rule.keepInstance = word == "keep";
+    rule.target =
+        makeLabel(classId ? readClass(*classId) : 0,
+                  instance && !rule.newInstance && !rule.keepInstance ? instance->whole(UINT16_MAX) : 0);
     if (const auto from = fields.optional("from")) rule.from = readMatch(*from);
     return rule;
 }

@@ -24,14 +24,10 @@ Work label(ScriptState& state, Fields& fields) {
     const Argument shape = fields["shape"];
     if (shape.isText() && shape.text() == "selection") {
         if (!state.selection) fail("there is no selection yet; make one with the `select` operation");
-        return editWork([&state, rule] {
-            return state.editor.label(state.workspace, state.selection, rule, "selection", state.progress);
-        });
+        return commandWork(state, command::LabelSelection{state.selection, rule});
     }
-    return editWork([&state, rule, workspace = workspaceForShape(state, fields),
-                     taken = readShape(shape, state.progress)] {
-        return state.editor.label(workspace, taken, rule, state.progress);
-    });
+    const Workspace workspace = workspaceForShape(state, fields);
+    return commandWork(state, command::LabelShape{readShape(shape, state.progress), rule}, workspace);
 }
 
 Work selectOperation(ScriptState& state, Fields& fields) {
@@ -60,33 +56,27 @@ Work relabel(ScriptState& state, Fields& fields) {
     }
     if (const auto scans = fields.optional("scans"))
         relabelling.scans = readScans(*scans, state.project.info().scans.size());
-    return editWork(
-        [&state, relabelling] { return state.editor.relabel(state.workspace, relabelling, state.progress); });
+    return commandWork(state, command::Relabel{relabelling});
 }
 
 Work merge(ScriptState& state, Fields& fields) {
-    MergeOptions options{.mode = readMode(fields["mode"]), .locked = state.workspace.locked};
+    MergeOptions options{.mode = readMode(fields["mode"])};
     if (const auto scans = fields.optional("scans"))
         options.scans = readScans(*scans, state.project.info().scans.size());
-    return [&state, options, other = fields["other"].text()](Reply& reply) {
-        const MergeReport report = mergeLabels(state.project, state.editor, other, options, state.progress);
-        reply["ms"] = report.edit.drawableMs;
-        reply.update(Reply::parse(toJson(report)));
-    };
+    if (const auto classMap = fields.optional("class_map")) options.classMap = classMap->text();
+    return commandWork(state, command::Merge{fields["other"].text(), options});
 }
 
 Work undo(ScriptState& state, Fields&) {
-    return editWork([&state] { return state.editor.undo(state.progress); });
+    return commandWork(state, command::Undo{});
 }
 
 Work redo(ScriptState& state, Fields&) {
-    return editWork([&state] { return state.editor.redo(state.progress); });
+    return commandWork(state, command::Redo{});
 }
 
 Work goTo(ScriptState& state, Fields& fields) {
-    return editWork([&state, edit = fields["edit"].whole(UINT32_MAX)] {
-        return state.editor.goTo(edit, state.progress);
-    });
+    return commandWork(state, command::GoTo{fields["edit"].whole(UINT32_MAX)});
 }
 
 Work pickOperation(ScriptState& state, Fields& fields) {
@@ -117,13 +107,22 @@ Work render(ScriptState& state, Fields& fields) {
 
 }  // namespace
 
-Work editWork(std::function<EditResult()> edit) {
-    return [edit = std::move(edit)](Reply& reply) {
-        const EditResult result = edit();
-        reply["ms"] = result.drawableMs;
-        reply["changed"] = result.changed;
-        if (instanceOf(result.target) != 0) reply["instance"] = instanceOf(result.target);
-        if (result.onlyFirstScans) reply["indexed_scans"] = *result.onlyFirstScans;
+void runAndReply(ScriptState& state, const ProjectCommand& command, Reply& reply,
+                 const std::optional<Workspace>& workspace) {
+    const Outcome outcome =
+        run(state.editor, workspace ? *workspace : state.workspace, command, state.progress);
+    reply["ms"] = outcome.drawableMs;
+    reply["changed"] = outcome.changed;
+    if (std::holds_alternative<command::PutClass>(command)) reply["class"] = classOf(outcome.target);
+    if (instanceOf(outcome.target) != 0) reply["instance"] = instanceOf(outcome.target);
+    if (outcome.onlyFirstScans) reply["indexed_scans"] = *outcome.onlyFirstScans;
+    if (outcome.remark) reply["remark"] = *outcome.remark;
+    if (outcome.merge) reply.update(Reply::parse(toJson(*outcome.merge)));
+}
+
+Work commandWork(ScriptState& state, ProjectCommand command, std::optional<Workspace> workspace) {
+    return [&state, command = std::move(command), workspace = std::move(workspace)](Reply& reply) {
+        runAndReply(state, command, reply, workspace);
     };
 }
 

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/edit/editor.h"
+#include "core/commands/command.h"
 #include "core/io/text/fields.h"
 #include "core/raster/props.h"
 #include "core/rays/voxelise.h"
@@ -48,8 +48,13 @@ Operations assistOperations();
 Operations rayOperations();
 /// Those that take and restore snapshots.
 Operations snapshotOperations();
+/// Those for classes, remarks and the frame.
+Operations entryOperations();
 
-/// Work that runs an edit and reports it.
-Work editWork(std::function<EditResult()> edit);
+/// Runs a command in the script's workspace, or in `workspace`, and reports it.
+void runAndReply(ScriptState& state, const ProjectCommand& command, Reply& reply,
+                 const std::optional<Workspace>& workspace = {});
+/// Work that calls runAndReply().
+Work commandWork(ScriptState& state, ProjectCommand command, std::optional<Workspace> workspace = {});
 
 }  // namespace stipple

@@ -34,6 +34,7 @@ Reply runLine(ScriptState& state, std::string_view line) {
         all.merge(assistOperations());
         all.merge(rayOperations());
         all.merge(snapshotOperations());
+        all.merge(entryOperations());
         return all;
     }();
     const Stopwatch stopwatch;

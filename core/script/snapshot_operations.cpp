@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include "core/review/restore.h"
 #include "core/script/operation.h"
 
 namespace stipple {
@@ -16,8 +15,7 @@ Work restore(ScriptState& state, Fields& fields) {
     const Argument which = fields["snapshot"];
     const SnapshotInfo found = findSnapshot(
         state.project.folder(), which.isText() ? which.text() : std::to_string(which.whole(UINT32_MAX)));
-    return editWork(
-        [&state, found] { return restoreSnapshot(state.project, state.editor, found, state.progress); });
+    return commandWork(state, command::Restore{found});
 }
 
 }  // namespace

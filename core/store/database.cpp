@@ -31,6 +31,23 @@ Database::Database(Path file, Mode mode) : file_(std::move(file)), connection_(n
     check(sqlite3_busy_timeout(connection, busyTimeoutMs));
 }
 
+Database::~Database() {
+    if (fileHeld_ && fileHeld_())
+        sqlite3_db_config(connection_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+}
+
+void Database::keepFileWhile(std::function<bool()> held) {
+    fileHeld_ = std::move(held);
+    const auto afterCommit = [](void* self, sqlite3* connection, const char* name, int pagesInLog) {
+        // SQLite's own threshold. A checkpoint that fails loses nothing, and the next commit tries again.
+        constexpr int mostPages = 1000;
+        if (pagesInLog >= mostPages && !static_cast<Database*>(self)->fileHeld_())
+            sqlite3_wal_checkpoint(connection, name);
+        return SQLITE_OK;
+    };
+    sqlite3_wal_hook(connection_.get(), afterCommit, this);
+}
+
 void Database::runScript(const std::string& sql) {
     check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }

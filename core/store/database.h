@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -23,8 +24,8 @@ public:
         Create,
         Write,
         Read,
-        /// Reads without making any file beside the database. Only while nothing can write and no log is
-        /// pending.
+        /// Reads without making any file beside the database. Only if no log is pending, and while writers
+        /// leave the file alone.
         ReadFrozen,
     };
 
@@ -53,6 +54,13 @@ public:
     };
 
     Database(Path file, Mode mode);
+    Database(const Database&) = delete;
+    Database& operator=(const Database&) = delete;
+    ~Database();
+
+    /// While `held` says so, commits stay in the log and the file itself is not written, so that ReadFrozen
+    /// connections stay valid.
+    void keepFileWhile(std::function<bool()> held);
 
     const Path& file() const { return file_; }
 
@@ -82,6 +90,7 @@ private:
     [[noreturn]] void failWith(int status, std::string cause) const;
 
     Path file_;
+    std::function<bool()> fileHeld_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
     std::map<const char*, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;
 };

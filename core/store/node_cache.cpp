@@ -18,6 +18,7 @@ Path geometryFile(const Path& geometryFolder, std::uint32_t segment) {
 
 NodeCache::NodeCache(Path geometryFolder, const StoreReader& store, std::size_t capacityBytes)
     : geometryFolder_(std::move(geometryFolder)),
+      hadGeometry_(exists(geometryFolder_)),
       store_(store),
       capacityBytes_(capacityBytes),
       geometry_(static_cast<std::size_t>(capacityBytes * (1 - labelsShare))),
@@ -34,6 +35,10 @@ NodeCache::Geometry NodeCache::geometry(const Forest& forest, NodeId node, Keep 
     try {
         File(path, File::Mode::Read).read(entry.offset, loaded->bytes());
     } catch (const Error& error) {
+        if (hadGeometry_ && !exists(geometryFolder_)) {
+            failIn(geometryFolder_.parent_path(),
+                   "the project was reindexed, moved or deleted after it was opened here; open it again");
+        }
         throw Damaged(path, &error.what()[path.native().size() + 2]);
     }
     if (checksumOf(loaded->bytes()) != entry.checksum)
@@ -90,6 +95,13 @@ void NodeCache::noteSaved(const LabelsByNode& labels) {
 double NodeCache::shareOf(const Node& node) const {
     constexpr double bytesPerPoint = 22;
     return (node.points * bytesPerPoint + 8 * LruCache<NodeLabels>::overheadBytes) / capacityBytes_;
+}
+
+void NodeCache::lend(std::size_t bytes) const {
+    const std::lock_guard lock(mutex_);
+    capacityBytes_ -= std::min(bytes, capacityBytes_ - 1);
+    geometry_.setCapacity(static_cast<std::size_t>(capacityBytes_ * (1 - labelsShare)));
+    labels_.setCapacity(static_cast<std::size_t>(capacityBytes_ * labelsShare));
 }
 
 std::size_t NodeCache::bytes() const {

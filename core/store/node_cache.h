@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <span>
 #include <unordered_map>
@@ -43,14 +44,18 @@ public:
     /// What a node takes of the capacity, for a caller that wants a set of them in memory at once.
     double shareOf(const Node& node) const;
     std::size_t bytes() const;
+    std::size_t capacityBytes() const { return capacityBytes_; }
+    /// Gives up that much of the capacity for good, so that another cache can have it.
+    void lend(std::size_t bytes) const;
 
 private:
     Labels findLabels(NodeId node) const;
     void putLabels(NodeId node, const Labels& labels) const;
 
     Path geometryFolder_;
+    bool hadGeometry_;
     const StoreReader& store_;
-    std::size_t capacityBytes_;
+    mutable std::atomic<std::size_t> capacityBytes_;
 
     mutable std::mutex mutex_;
     mutable LruCache<NodeGeometry> geometry_;

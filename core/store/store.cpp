@@ -1,29 +1,28 @@
 #include "core/store/store.h"
 
+#include "core/store/migration.h"
 #include "core/store/tables.h"
 
 namespace stipple {
 
-Store::Store(const Path& file, Database::Mode mode) {
-    const bool writes = mode == Database::Mode::Create || mode == Database::Mode::Write;
-    if (writes) {
-        writer_ = std::make_unique<Database>(file, mode);
-        if (mode == Database::Mode::Write) checkFormat(*writer_);
-        writer_->runScript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 33554432");
+Store::Store(const Path& file, Database::Mode mode, std::function<bool()> fileHeld) {
+    if (mode != Database::Mode::Create && mode != Database::Mode::Write) {
+        reader_ = std::make_shared<StoreReader>(file, mode, StoreReader::Moment::Frozen);
+        return;
     }
-    if (mode == Database::Mode::Create) {
-        createTables(*writer_);
-    }
-    reader_ = std::make_shared<StoreReader>(file, writes ? Database::Mode::Read : mode);
-    if (!writes) reader_->freeze();
+    writer_ = std::make_unique<Database>(file, mode);
+    if (fileHeld) writer_->keepFileWhile(std::move(fileHeld));
+    const bool outdated = mode == Database::Mode::Write && versionOf(*writer_) < formatVersion;
+    writer_->runScript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 33554432");
+    if (mode == Database::Mode::Create) createTables(*writer_);
+    if (outdated) migrate(*writer_);
+    reader_ = std::make_shared<StoreReader>(file, Database::Mode::Read, StoreReader::Moment::Latest);
 }
 
 std::shared_ptr<const StoreReader> Store::frozenReader() const {
     if (!writer_) return reader_;
-    auto reader = std::make_shared<StoreReader>(writer_->file(), Database::Mode::Read);
-    reader->freeze();
-    return reader;
+    return std::make_shared<StoreReader>(writer_->file(), Database::Mode::Read, StoreReader::Moment::Frozen);
 }
 
 Transaction::Transaction(Database& database) : database_(database) {
@@ -39,7 +38,7 @@ void Transaction::commit() {
 }
 
 void Transaction::putProperty(const std::string& name, const std::string& value) {
-    database_.run("REPLACE INTO properties VALUES(?, ?, ?)", name, value, sumOfProperty(name, value));
+    stipple::putProperty(database_, name, value);
 }
 
 void Transaction::putScans(const std::vector<Scan>& scans) {
@@ -70,8 +69,14 @@ void Transaction::putLabels(NodeId node, BlobView labels, BlobView tally) {
 }
 
 void Transaction::putEdit(std::uint64_t edit, const EditSummary& summary) {
-    database_.run("INSERT INTO edits VALUES(?, ?, ?, ?, ?, ?)", edit, summary.tool, summary.target,
-                  summary.changed, summary.time, sumOfEdit(edit, summary));
+    database_.run("INSERT INTO edits VALUES(?, ?, ?, ?, ?, ?, ?, ?)", edit, summary.tool,
+                  storedTarget(summary), summary.changed, summary.time, sumOfEdit(edit, summary),
+                  summary.author, summary.detail);
+}
+
+void Transaction::putPropertyChange(std::uint64_t edit, const PropertyChange& change) {
+    database_.run("INSERT INTO property_changes VALUES(?, ?, ?, ?, ?)", edit, change.name, change.before,
+                  change.after, sumOfPropertyChange(edit, change));
 }
 
 void Transaction::putChange(std::uint64_t edit, NodeId node, BlobView change) {
@@ -80,6 +85,7 @@ void Transaction::putChange(std::uint64_t edit, NodeId node, BlobView change) {
 
 void Transaction::dropEditsAfter(std::uint64_t edit) {
     database_.run("DELETE FROM edits WHERE edit > ?", edit);
+    database_.run("DELETE FROM property_changes WHERE edit > ?", edit);
     database_.run("DELETE FROM changes WHERE edit_and_node >= ?", changeKey(edit + 1, 0));
 }
 

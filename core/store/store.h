@@ -17,18 +17,30 @@
 
 namespace stipple {
 
+/// By name.
+using Properties = std::map<std::string, std::string>;
+
+/// What an edit did to a property. An empty value is an absent property.
+struct PropertyChange {
+    std::string name;
+    std::string before;
+    std::string after;
+};
+
 /// Reads what is committed. Threads may share one; blobs are unpacked outside its lock. Whatever fails its
 /// checksum throws Damaged.
 class StoreReader {
 public:
-    StoreReader(const Path& file, Database::Mode mode);
+    /// A frozen reader sees the store for good as it is at this moment. Only such a one can read format 1.
+    enum class Moment { Latest, Frozen };
 
-    /// From now on it sees the store as it is at this moment.
-    void freeze();
+    StoreReader(const Path& file, Database::Mode mode, Moment moment);
 
     std::optional<std::string> property(const std::string& name) const;
-    /// Those that are sound. The names of the rest go to `damaged`.
-    std::map<std::string, std::string> properties(std::vector<std::string>* damaged = nullptr) const;
+    /// Throws Damaged for one that is absent.
+    std::string requiredProperty(const std::string& name) const;
+    /// The sound ones whose names start with `prefix`. The names of the rest go to `damaged`.
+    Properties properties(std::string_view prefix, std::vector<std::string>* damaged = nullptr) const;
     /// At least one.
     std::vector<Scan> scans() const;
     /// These three take the number of scans.
@@ -38,7 +50,7 @@ public:
     ScanTallies scanTallies(std::uint32_t scans) const;
 
     NodeLabels labels(NodeId node) const;
-    /// The same, checked against the scans and the points that the forest gives the node.
+    /// Also checks them against the scans and the points that the forest gives the node.
     NodeLabels labels(const Forest& forest, NodeId node) const;
     std::vector<std::uint32_t> indices(NodeId node) const;
     Tally tally(NodeId node) const;
@@ -48,6 +60,7 @@ public:
     HistoryPosition history() const;
     /// Oldest first.
     std::vector<EditSummary> edits() const;
+    std::vector<PropertyChange> propertyChanges(std::uint64_t edit) const;
     std::vector<NodeId> changedNodes(std::uint64_t edit) const;
     std::vector<Label> change(std::uint64_t edit, NodeId node) const;
 
@@ -76,6 +89,7 @@ public:
     Transaction& operator=(const Transaction&) = delete;
     ~Transaction();
 
+    /// An empty value removes the property.
     void putProperty(const std::string& name, const std::string& value);
     void putScans(const std::vector<Scan>& scans);
     /// `indexedScans` is the number of scans that are whole once this segment is in.
@@ -86,6 +100,7 @@ public:
 
     void putEdit(std::uint64_t edit, const EditSummary& summary);
     void putChange(std::uint64_t edit, NodeId node, BlobView change);
+    void putPropertyChange(std::uint64_t edit, const PropertyChange& change);
     void dropEditsAfter(std::uint64_t edit);
     void putEditsDone(std::uint64_t edits);
 
@@ -99,14 +114,14 @@ private:
 class Store {
 public:
     /// Refuses a file that is no label store, or has a newer format, and leaves it untouched.
-    Store(const Path& file, Database::Mode mode);
+    /// Opened for writing, an older format is migrated. `fileHeld` is as for Database::keepFileWhile().
+    Store(const Path& file, Database::Mode mode, std::function<bool()> fileHeld = {});
 
     /// Never waits for a transaction. In a read-only store it is frozen.
     const StoreReader& reader() const { return *reader_; }
     /// For long work that needs one state of the store while edits go on.
     std::shared_ptr<const StoreReader> frozenReader() const;
 
-    /// These two are for the holder of the project's Writer.
     Transaction begin() { return Transaction(*writer_); }
     void replaceWith(const Store& other) { writer_->replaceWith(*other.writer_); }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/store/failures.h"
+#include "core/store/migration.h"
 #include "core/store/store.h"
 #include "core/store/tables.h"
 
@@ -24,14 +25,10 @@ auto naming(const Path& file, const char* table, std::int64_t row, Unpack unpack
 
 }  // namespace
 
-StoreReader::StoreReader(const Path& file, Database::Mode mode) : database_(file, mode) {
-    checkFormat(database_);
-}
-
-void StoreReader::freeze() {
-    const std::lock_guard lock(mutex_);
-    // A transaction takes its view of the store at its first read.
-    database_.runScript("BEGIN; PRAGMA user_version");
+StoreReader::StoreReader(const Path& file, Database::Mode mode, Moment moment) : database_(file, mode) {
+    // A transaction takes its view of the store at its first read, which is that of the version.
+    if (moment == Moment::Frozen) database_.runScript("PRAGMA temp_store = MEMORY; BEGIN");
+    if (versionOf(database_) < formatVersion) migrateInMemory(database_);
 }
 
 template <typename Unpack>
@@ -77,10 +74,18 @@ std::optional<std::string> StoreReader::property(const std::string& name) const 
     return std::string(row.text(0));
 }
 
-std::map<std::string, std::string> StoreReader::properties(std::vector<std::string>* damaged) const {
+std::string StoreReader::requiredProperty(const std::string& name) const {
+    std::optional<std::string> value = property(name);
+    if (!value) throw Damaged(database_.file(), fmt::format("the property {} is missing", name));
+    return std::move(*value);
+}
+
+Properties StoreReader::properties(std::string_view prefix, std::vector<std::string>* damaged) const {
     const std::lock_guard lock(mutex_);
-    std::map<std::string, std::string> all;
-    for (auto rows = database_.query("SELECT name, value, sum FROM properties"); rows.next();) {
+    Properties all;
+    for (auto rows =
+             database_.query("SELECT name, value, sum FROM properties WHERE name >= ? ORDER BY name", prefix);
+         rows.next() && rows.text(0).starts_with(prefix);) {
         if (rows.integer(2) == sumOfProperty(rows.text(0), rows.text(1))) {
             all.emplace(rows.text(0), rows.text(1));
         } else if (damaged != nullptr) {
@@ -230,13 +235,33 @@ HistoryPosition StoreReader::history() const {
 std::vector<EditSummary> StoreReader::edits() const {
     const std::lock_guard lock(mutex_);
     std::vector<EditSummary> edits;
-    for (auto rows = database_.query("SELECT tool, target, changed, time, sum FROM edits ORDER BY edit");
+    for (auto rows = database_.query(
+             "SELECT tool, target, changed, time, author, detail, sum FROM edits ORDER BY edit");
          rows.next();) {
-        edits.push_back({std::string(rows.text(0)), static_cast<Label>(rows.integer(1)),
-                         static_cast<std::uint64_t>(rows.integer(2)), rows.integer(3)});
-        requireSound(rows.integer(4) == sumOfEdit(edits.size(), edits.back()), "edits", std::ssize(edits));
+        EditSummary& edit =
+            edits.emplace_back(EditSummary{.tool = std::string(rows.text(0)),
+                                           .changed = static_cast<std::uint64_t>(rows.integer(2)),
+                                           .time = rows.integer(3),
+                                           .author = std::string(rows.text(4)),
+                                           .detail = std::string(rows.text(5))});
+        if (rows.integer(1) != noTarget) edit.target = static_cast<Label>(rows.integer(1));
+        requireSound(rows.integer(6) == sumOfEdit(edits.size(), edit), "edits", std::ssize(edits));
+        if (edit.author.empty() && gaveManyLabels(edit.tool)) edit.target.reset();
     }
     return edits;
+}
+
+std::vector<PropertyChange> StoreReader::propertyChanges(std::uint64_t edit) const {
+    const std::lock_guard lock(mutex_);
+    std::vector<PropertyChange> changes;
+    for (auto rows =
+             database_.query("SELECT name, before, after, sum FROM property_changes WHERE edit = ?", edit);
+         rows.next();) {
+        changes.push_back({std::string(rows.text(0)), std::string(rows.text(1)), std::string(rows.text(2))});
+        requireSound(rows.integer(3) == sumOfPropertyChange(edit, changes.back()), "property_changes",
+                     static_cast<std::int64_t>(edit));
+    }
+    return changes;
 }
 
 std::vector<NodeId> StoreReader::changedNodes(std::uint64_t edit) const {

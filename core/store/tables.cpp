@@ -9,10 +9,8 @@ namespace stipple {
 namespace {
 
 constexpr std::int64_t applicationId = 0x53545050;  // "STPP"
-constexpr std::int64_t formatVersion = 1;
 
 constexpr const char* tables = R"(
-    CREATE TABLE properties(name TEXT PRIMARY KEY, value TEXT NOT NULL, sum INTEGER NOT NULL);
     CREATE TABLE scans(scan INTEGER PRIMARY KEY, name TEXT NOT NULL, records INTEGER NOT NULL, pose BLOB NOT NULL,
                        time REAL, fingerprint INTEGER NOT NULL, sum INTEGER NOT NULL);
     CREATE TABLE segments(segment INTEGER PRIMARY KEY, indexed_scans INTEGER NOT NULL, sum INTEGER NOT NULL,
@@ -22,7 +20,8 @@ constexpr const char* tables = R"(
     CREATE TABLE node_labels(node INTEGER PRIMARY KEY, labels BLOB NOT NULL);
     CREATE TABLE node_tallies(node INTEGER PRIMARY KEY, tally BLOB NOT NULL);
     CREATE TABLE edits(edit INTEGER PRIMARY KEY, tool TEXT NOT NULL, target INTEGER NOT NULL,
-                       changed INTEGER NOT NULL, time INTEGER NOT NULL, sum INTEGER NOT NULL);
+                       changed INTEGER NOT NULL, time INTEGER NOT NULL, sum INTEGER NOT NULL,
+                       author TEXT NOT NULL DEFAULT '', detail TEXT NOT NULL DEFAULT '');
     CREATE TABLE changes(edit_and_node INTEGER PRIMARY KEY, change BLOB NOT NULL);
     CREATE TABLE history(done INTEGER NOT NULL, sum INTEGER NOT NULL);
 )";
@@ -46,13 +45,13 @@ std::int64_t sumOf(const Values&... values) {
 }  // namespace
 
 void createTables(Database& database) {
-    database.runScript(
-        fmt::format("BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}; {}"
-                    "INSERT INTO history VALUES(0, {}); COMMIT",
-                    applicationId, formatVersion, tables, sumOfHistory(0)));
+    database.runScript(fmt::format(
+        "BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}; CREATE TABLE properties{}; {}"
+        "CREATE TABLE property_changes{}; INSERT INTO history VALUES(0, {}); COMMIT",
+        applicationId, formatVersion, propertyColumns, tables, propertyChangeColumns, sumOfHistory(0)));
 }
 
-void checkFormat(Database& database) {
+std::int64_t versionOf(Database& database) {
     Database::Rows row = database.query("SELECT * FROM pragma_application_id, pragma_user_version");
     if (!row.next() || row.integer(0) != applicationId || row.integer(1) < 1)
         throw Damaged(database.file(), "not a Stipple label store");
@@ -60,6 +59,12 @@ void checkFormat(Database& database) {
         failIn(database.file(), "project format version {} needs a newer Stipple; this one reads version {}",
                row.integer(1), formatVersion);
     }
+    return row.integer(1);
+}
+
+void putProperty(Database& database, const std::string& name, const std::string& value) {
+    if (value.empty()) return database.run("DELETE FROM properties WHERE name = ?", name);
+    database.run("REPLACE INTO properties VALUES(?, ?, ?)", name, value, sumOfProperty(name, value));
 }
 
 std::int64_t sumOfProperty(std::string_view name, std::string_view value) {
@@ -79,7 +84,13 @@ std::int64_t sumOfSegment(std::int64_t number, std::int64_t indexedScans) {
 }
 
 std::int64_t sumOfEdit(std::uint64_t number, const EditSummary& edit) {
-    return sumOf(number, edit.tool, edit.target, edit.changed, edit.time);
+    const std::int64_t format1 = sumOf(number, edit.tool, storedTarget(edit), edit.changed, edit.time);
+    // So that a migration need not touch, or even be able to read, the history.
+    return edit.author.empty() && edit.detail.empty() ? format1 : sumOf(format1, edit.author, edit.detail);
+}
+
+std::int64_t sumOfPropertyChange(std::uint64_t edit, const PropertyChange& change) {
+    return sumOf(edit, change.name, change.before, change.after);
 }
 
 std::int64_t sumOfHistory(std::uint64_t done) {

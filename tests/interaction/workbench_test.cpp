@@ -291,11 +291,11 @@ TEST_F(Review, ARemarkPinsItsPointsUntilItIsResolved) {
     press("ctrl+t");
     answer("van or car?");
     waitForKeys();
-    ASSERT_EQ(loadRemarks(*session().project()).size(), 1U);
-    EXPECT_TRUE(yard::car.contains(loadRemarks(*session().project()).front().position));
+    ASSERT_EQ(session().project()->remarks()->size(), 1U);
+    EXPECT_TRUE(yard::car.contains(session().project()->remarks()->front().position));
     EXPECT_TRUE(state().hasMark(ui::MarkKind::Pins));
     clickRow("remarks", "van or car?", 0);
-    EXPECT_TRUE(loadRemarks(*session().project()).front().resolved);
+    EXPECT_TRUE(session().project()->remarks()->front().resolved);
     EXPECT_FALSE(state().hasMark(ui::MarkKind::Pins));
 }
 

@@ -121,7 +121,7 @@ std::vector<Record> joined(const std::vector<std::vector<Record>>& parts) {
 }
 
 TestProject::TestProject(const Source& source, const Budgets& budgets) {
-    Project::create(folder_ / "project", projectInfoFor(source, {}), source.info().schema);
+    Project::create(folder_ / "project", projectInfoFor(source), source.info().frame);
     project_ = std::make_unique<Project>(folder_ / "project", Access::ReadWrite, budgets);
     Progress progress;
     indexRemainingScans(source, *project_, progress);

@@ -55,17 +55,14 @@ private:
 
     static QTreeWidgetItem* describe(const EditSummary& edit, const Schema& schema) {
         const QDateTime time = QDateTime::fromSecsSinceEpoch(edit.time);
-        // Such as a merge, which gives many labels.
-        const bool oneLabel =
-            !schema.isUnlabelled(classOf(edit.target)) ||
-            !QStringList{"merge", "restore", "propagate", "fill"}.contains(edit.tool.c_str());
+        const bool oneLabel = edit.target.has_value();
         const QString what =
-            (oneLabel ? labelText(schema, edit.target) + ", " : "") + QString::fromStdString(edit.tool);
+            (oneLabel ? labelText(schema, *edit.target) + ", " : "") + QString::fromStdString(edit.tool);
         auto* row =
             new QTreeWidgetItem({what, shortCount(edit.changed),
                                  time.toString(time.date() == QDate::currentDate() ? "HH:mm" : "d MMM")});
         row->setIcon(EditColumn,
-                     oneLabel ? swatch(schema.describe(classOf(edit.target)).colour) : icon("blank"));
+                     oneLabel ? swatch(schema.describe(classOf(*edit.target)).colour) : icon("blank"));
         row->setToolTip(EditColumn, plainTip(what + '\n' + countText(edit.changed, "point") + '\n' +
                                              time.toString("yyyy-MM-dd HH:mm:ss")));
         return row;

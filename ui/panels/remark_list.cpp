@@ -1,5 +1,6 @@
 #include <QBoxLayout>
 
+#include "core/commands/command.h"
 #include "core/review/remarks.h"
 #include "ui/actions/actions.h"
 #include "ui/kit/text.h"
@@ -7,6 +8,7 @@
 #include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
 #include "ui/session/camera_moves.h"
+#include "ui/session/edits.h"
 #include "ui/session/pointer.h"
 #include "ui/session/session.h"
 
@@ -23,21 +25,17 @@ public:
         layout->setContentsMargins(0, 0, 0, 0);
         layout->addWidget(list_);
         connect(list_, &QTreeWidget::itemClicked, this, &RemarkList::click);
-        change({});
+        connect(&session, &Session::projectChanged, this, [this] {
+            if (*session_.project()->remarks() != remarks_) list(*session_.project()->remarks());
+        });
+        list(*session.project()->remarks());
     }
 
 private:
-    /// Each change starts from what is on disk, so none can overwrite another.
-    void change(const std::function<void(std::vector<Remark>&)>& apply) {
-        session_.jobs().run(Lane::Edits, apply ? "Saving the remark" : "",
-                            [this, apply, project = session_.project()](Progress&) {
-                                std::vector<Remark> remarks = loadRemarks(*project);
-                                if (apply) {
-                                    apply(remarks);
-                                    saveRemarks(*project, remarks);
-                                }
-                                return [this, remarks] { list(remarks); };
-                            });
+    void change(const ProjectCommand& command) {
+        session_.edits().run("Remark", [command](Editor& editor, Progress& progress) {
+            return run(editor, {}, command, progress);
+        });
     }
 
     void list(const std::vector<Remark>& remarks) {
@@ -68,9 +66,9 @@ private:
         askText(*this, "Remark",
                 hit ? "About the point under the cursor:" : "About the middle of the view:", {},
                 [this, place](const std::string& text) {
-                    change([place, text](std::vector<Remark>& remarks) {
-                        remarks.emplace_back(place).text = text;
-                    });
+                    Remark remark = place;
+                    remark.text = text;
+                    change(command::AddRemark{remark});
                 });
     }
 
@@ -78,9 +76,7 @@ private:
         const std::size_t number = list_->indexOfTopLevelItem(row);
         const Remark remark = remarks_[number];
         if (column == ResolvedColumn) {
-            change([number, remark](std::vector<Remark>& remarks) {
-                remarks.at(number).resolved = !remark.resolved;
-            });
+            change(command::ChangeRemark{.id = remark.id, .resolved = !remark.resolved});
             return;
         }
         session_.change([&](SessionState& state) { state.scans.reveal(remark.scan, remark.scan); });

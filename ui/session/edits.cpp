@@ -1,6 +1,6 @@
 #include "ui/session/edits.h"
 
-#include "core/project/snapshots.h"
+#include "core/commands/command.h"
 #include "ui/kit/text.h"
 #include "ui/session/pointer.h"
 
@@ -149,15 +149,16 @@ void Edits::followObjects(const Tally& before, const Tally& after) {
 }
 
 void Edits::changeSchema(std::function<void(Schema&)> apply) {
-    session_.jobs().run(Lane::Edits, "Changing the classes", [this, apply = std::move(apply)](Progress&) {
-        Schema schema = *session_.project()->schema();
-        apply(schema);
-        session_.project()->setSchema(schema);
-        return [this] {
-            Q_EMIT session_.projectChanged();
-            Q_EMIT session_.cloudChanged();
-        };
-    });
+    session_.jobs().run(Lane::Edits, "Changing the classes",
+                        [this, apply = std::move(apply)](Progress& progress) {
+                            Schema schema = *session_.project()->schema();
+                            apply(schema);
+                            stipple::run(editor_, {}, command::SetClasses{schema}, progress);
+                            return [this] {
+                                Q_EMIT session_.projectChanged();
+                                Q_EMIT session_.cloudChanged();
+                            };
+                        });
 }
 
 void Edits::backUp() {

@@ -14,8 +14,8 @@ constexpr double clickRadius = 8;
 
 void Assistant::begin(const QString& title, const Step& step) {
     drop();
-    open_ = {title, session_.state().workspace, Aim::of(session_.state()),
-             std::make_shared<Draft>(Draft{.tool = title.toLower().toStdString()})};
+    open_ = {title, session_.state().workspace, Aim::of(session_.state()), std::make_shared<Draft>()};
+    if (title == objectTitle) open_->aim.rule = ruleForObject(open_->aim.rule);
     refine(step);
 }
 
@@ -26,8 +26,8 @@ void Assistant::refine(const Step& step, const std::function<void()>& then) {
         step(draft, *project, open.workspace.play, progress);
         const auto mark = std::make_shared<const Selection>(
             draft.changes(*project, open.workspace, open.aim.resolve(), progress));
-        return [this, then, mark, owner = open.draft, points = mark->size(),
-                ownLabels = draft.proposal.has_value(), trackedScans = draft.found.track.size()] {
+        return [this, then, mark, owner = open.draft, points = mark->size(), ownLabels = draft.hasOwnLabels(),
+                trackedScans = draft.found.track.size()] {
             if (!open_ || open_->draft != owner) return;
             open_->points = points;
             open_->ownLabels = ownLabels;
@@ -60,11 +60,10 @@ Assistant::Step Assistant::objectStep(const PointShape& shape, const Workspace& 
     return
         [shape, excludes, seen](Draft& draft, const Project& project, const Play& play, Progress& progress) {
             const std::optional<Hit> hit = pick(project, *seen.camera, seen.play, shape);
-            if (!hit || (excludes && draft.clicks.inside.empty())) return;
-            Clicks clicks = draft.clicks;
-            (excludes ? clicks.outside : clicks.inside).push_back(*hit);
-            draft.found = findObject(project, play, clicks, progress);
-            draft.clicks = std::move(clicks);
+            if (!hit || (excludes && !draft.assist())) return;
+            auto object = std::get<assist::Object>(draft.assist().value_or(assist::Object{}));
+            (excludes ? object.clicks.outside : object.clicks.inside).push_back(*hit);
+            draft.find(object, project, play, progress);
         };
 }
 
@@ -72,16 +71,19 @@ Assistant::Step Assistant::surfaceStep(const PointShape& shape, const Workspace&
     return [shape, seen, tolerance = tolerance_](Draft& draft, const Project& project, const Play& play,
                                                  Progress& progress) {
         if (const std::optional<Hit> hit = pick(project, *seen.camera, seen.play, shape))
-            draft.found.points = draft.surface.emplace(project, play, *hit, progress).within(tolerance);
+            draft.find(assist::Surface{*hit, tolerance}, project, play, progress);
     };
 }
 
 bool Assistant::changeTolerance(double notches) {
     if (title() != surfaceTitle) return false;
     tolerance_ = std::clamp(tolerance_ * std::pow(1.2, notches), 0.01, GrownSurface::widestTolerance);
-    refine([tolerance = tolerance_](Draft& draft, const Project&, const Play&, Progress&) {
-        if (draft.surface) draft.found.points = draft.surface->within(tolerance);
-    });
+    refine(
+        [tolerance = tolerance_](Draft& draft, const Project& project, const Play& play, Progress& progress) {
+            if (!draft.assist()) return;
+            draft.find(assist::Surface{std::get<assist::Surface>(*draft.assist()).click, tolerance}, project,
+                       play, progress);
+        });
     return true;
 }
 

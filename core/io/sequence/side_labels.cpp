@@ -34,6 +34,13 @@ std::optional<LabelLine> nextLabelLine(const Path& file, LineReader& lines, bool
     return std::nullopt;
 }
 
+std::uint64_t countLines(const Path& file) {
+    LineReader lines(file);
+    std::uint64_t count = 0;
+    while (nextLabelLine(file, lines, count == 0)) ++count;
+    return count;
+}
+
 template <typename Stored>
 std::vector<Stored> readArray(const File& file, std::uint64_t first, std::size_t count) {
     std::vector<Stored> values(count);
@@ -123,17 +130,22 @@ void checkSideLabels(const Path& file, const Path& scan, std::uint32_t records) 
                amount % perLabel == 0 ? "" : " and part of another", scan.filename().string(), records);
     };
     const SideForm form = sideFormOf(file);
-    if (form == SideForm::Lines) {
-        LineReader lines(file);
-        std::uint64_t count = 0;
-        while (nextLabelLine(file, lines, count == 0)) ++count;
-        require(file, count, 1);
-    } else {
-        require(file, File(file, File::Mode::Read).size(), form == SideForm::Words ? sizeof(Label) : 1);
-    }
+    require(file, form == SideForm::Lines ? countLines(file) : File(file, File::Mode::Read).size(),
+            form == SideForm::Words ? sizeof(Label) : 1);
     if (const Path instances = instanceFileOf(file); form != SideForm::Words && exists(instances)) {
         require(instances, File(instances, File::Mode::Read).size(), sizeof(InstanceId));
     }
+}
+
+std::uint32_t countSideLabels(const Path& file) {
+    const SideForm form = sideFormOf(file);
+    const std::uint64_t amount =
+        form == SideForm::Lines ? countLines(file) : File(file, File::Mode::Read).size();
+    const std::uint64_t perLabel = form == SideForm::Words ? sizeof(Label) : 1;
+    if (amount % perLabel != 0)
+        failIn(file, "wrong length: it holds {} labels and part of another", amount / perLabel);
+    if (amount / perLabel >= UINT32_MAX) failIn(file, "it holds more labels than one scan may have points");
+    return static_cast<std::uint32_t>(amount / perLabel);
 }
 
 SideLabelReader::SideLabelReader(const Path& file) : form_(sideFormOf(file)), file_(file, File::Mode::Read) {

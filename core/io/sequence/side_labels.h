@@ -23,6 +23,8 @@ Path instanceFileOf(const Path& sideFile);
 
 /// Refuses a side file that does not hold one label for each of the scan's records.
 void checkSideLabels(const Path& file, const Path& scan, std::uint32_t records);
+/// For a side file whose scan is not at hand.
+std::uint32_t countSideLabels(const Path& file);
 
 class SideLabelReader {
 public:

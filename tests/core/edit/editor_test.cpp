@@ -1,4 +1,5 @@
 #include "core/edit/editor.h"
+#include "core/commands/command.h"
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>
@@ -79,7 +80,7 @@ TEST_F(EditorTest, ThePointToolTakesOnePointOrNoneIfItIsLocked) {
 TEST_F(EditorTest, ModesFollowTheSchemasUnlabelledIds) {
     Schema schema = *project->schema();
     schema.unlabelledIds = {50, 0};
-    project->setSchema(schema);
+    run(editor, {}, command::SetClasses{schema}, progress);
     EXPECT_EQ(labelAll({.mode = Mode::Update, .target = 40}), 1200U);
     EXPECT_EQ(labelAll({.mode = Mode::Delete}), 4000U);
     EXPECT_EQ(project->counts()->total().pointsOf(50), 4000);

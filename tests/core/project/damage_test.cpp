@@ -143,7 +143,7 @@ TEST_F(Damage, RestoringASnapshotIsOneEditThatCanBeUndone) {
 }
 
 TEST_F(Damage, BackupsWaitTheirTimeAndRotateWithoutTouchingNamedSnapshots) {
-    const Project project(folder, Access::ReadWrite, tinyBudgets);
+    Project project(folder, Access::ReadWrite, tinyBudgets);
     for (int hour = 0; hour < 6; ++hour) {
         backUpIfDue(project, progress);
         backUpIfDue(project, progress);
@@ -158,8 +158,8 @@ TEST_F(Damage, BackupsWaitTheirTimeAndRotateWithoutTouchingNamedSnapshots) {
 
 TEST_F(Damage, ADamagedStoreIsNeverBackedUp) {
     spoil("UPDATE node_labels SET labels = zeroblob(9) WHERE node = 3");
-    EXPECT_THAT(errorOf([&] { backUpIfDue(Project(folder, Access::ReadWrite), progress); }),
-                HasSubstr("damaged"));
+    Project project(folder, Access::ReadWrite);
+    EXPECT_THAT(errorOf([&] { backUpIfDue(project, progress); }), HasSubstr("damaged"));
     EXPECT_EQ(listSnapshots(folder).size(), 1);
 }
 

@@ -3,13 +3,12 @@
 #include <future>
 
 #include "core/base/file.h"
-#include "core/edit/editor.h"
+#include "core/commands/command.h"
 #include "core/exporting/export_project.h"
 #include "core/project/importer.h"
 #include "core/project/reindex.h"
 #include "core/project/summary.h"
 #include "core/raster/node_loader.h"
-#include "core/review/remarks.h"
 #include "core/select/pick.h"
 #include "core/store/database.h"
 #include "core/store/node_cache.h"
@@ -78,12 +77,17 @@ TEST_P(ProjectOnDisk, ReindexingWithNewPosesAndAnInsertedScanKeepsLabelsHistoryA
     std::filesystem::remove_all(sequence);
     source.writeSequence(sequence, 2);
     import();
-    std::vector<AllLabels> states = makeEdits(5);
     const Vec3 pinnedInScan{1, 2, 3};
     {
         Project project = open();
+        Editor editor(project);
+        run(editor, {}, command::AddRemark{{"look", 3, source.info().scans[4].pose * pinnedInScan}},
+            progress);
+    }
+    std::vector<AllLabels> states = makeEdits(5);
+    {
+        Project project = open();
         Editor(project).undo(progress);
-        saveRemarks(project, {{"look", 3, source.info().scans[4].pose * pinnedInScan}});
     }
     for (Scan& scan : source.info().scans) scan.pose.rows[7] += random.between(5, 9);
     source.writeSequence(sequence);
@@ -95,14 +99,14 @@ TEST_P(ProjectOnDisk, ReindexingWithNewPosesAndAnInsertedScanKeepsLabelsHistoryA
     for (AllLabels& state : states) state.insert(state.begin() + 2, labelsOf(source)[2]);
     Project project = open();
     EXPECT_EQ(project.info().scans[5].pose, source.info().scans[5].pose);
-    EXPECT_EQ(project.history(), (HistoryPosition{4, 5}));
+    EXPECT_EQ(project.history(), (HistoryPosition{5, 6}));
     EXPECT_TRUE(labelsOf(project) == states[4]);
     for (const std::size_t done : {5, 3, 1, 0}) {
-        Editor(project).goTo(done, progress);
+        Editor(project).goTo(done + 1, progress);
         EXPECT_TRUE(labelsOf(project) == states[done]);
     }
     EXPECT_TRUE(project.counts()->total() == TestProject(source)->counts()->total());
-    const Remark remark = loadRemarks(project).at(0);
+    const Remark remark = project.remarks()->at(0);
     EXPECT_EQ(remark.scan, 4U);
     EXPECT_LT((remark.position - source.info().scans[4].pose * pinnedInScan).norm(), 1e-9);
     EXPECT_FALSE(std::filesystem::exists(folder / "geometry-1"));
@@ -182,10 +186,10 @@ TEST_F(SmallProject, OneProcessWritesWhileAReaderKeepsItsMoment) {
 }
 
 TEST_F(SmallProject, ANewerFormatIsRefusedAndLeftUntouched) {
-    Database(folder / "labels.db", Database::Mode::Write).runScript("PRAGMA user_version = 2");
+    Database(folder / "labels.db", Database::Mode::Write).runScript("PRAGMA user_version = 3");
     const std::string before = readFile(folder / "labels.db");
     EXPECT_THAT(errorOf([&] { Project(folder, Access::ReadWrite); }),
-                HasSubstr("version 2 needs a newer Stipple"));
+                HasSubstr("version 3 needs a newer Stipple"));
     EXPECT_EQ(readFile(folder / "labels.db"), before);
 }
 

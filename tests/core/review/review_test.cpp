@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "core/commands/command.h"
 #include "core/project/importer.h"
 #include "core/review/missed.h"
 #include "core/review/objects.h"
@@ -66,11 +67,15 @@ TEST(Remarks, PinThePointsOfTheirScanUntilResolved) {
     TestProject project(source);
     const std::vector<Remark> remarks{{"<b>'; DROP TABLE edits; --", 1, {1, 1, 1}},
                                       {"done", 0, {5, 5, 1}, true}};
-    saveRemarks(*project, remarks);
-    project.reopen();
-    EXPECT_EQ(loadRemarks(*project), remarks);
     Progress progress;
-    EXPECT_EQ(pinnedPoints(*project, remarks, progress).size(), 12U);
+    for (const Remark& remark : remarks) {
+        Editor editor(*project);
+        run(editor, {}, command::AddRemark{remark}, progress);
+    }
+    project.reopen();
+    ASSERT_EQ(project->remarks()->size(), 2U);
+    EXPECT_EQ(project->remarks()->front().text, remarks.front().text);
+    EXPECT_EQ(pinnedPoints(*project, *project->remarks(), progress).size(), 12U);
 }
 
 TEST(Compare, ScoresFollowTheirDefinitions) {

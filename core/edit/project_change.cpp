@@ -1,10 +1,11 @@
-#include "core/edit/label_change.h"
+#include "core/edit/project_change.h"
 
 #include <algorithm>
 #include <ctime>
 #include <map>
 
 #include "core/base/parallel.h"
+#include "core/base/user.h"
 #include "core/edit/editor.h"
 #include "core/store/failures.h"
 #include "core/store/node_cache.h"
@@ -12,7 +13,7 @@
 
 namespace stipple {
 
-struct LabelChange::ChangedNode {
+struct ProjectChange::ChangedNode {
     NodeId id = 0;
     NodeCache::Labels after;
 };
@@ -66,29 +67,47 @@ std::span<const NodeId> leading(const Forest& forest, std::span<const NodeId> no
 
 }  // namespace
 
-LabelChange::LabelChange(Project& project, const std::function<void()>& onDrawable, Progress& progress)
+ProjectChange::ProjectChange(Project& project, const std::function<void()>& onDrawable, Progress& progress)
     : project_(project), onDrawable_(onDrawable), progress_(progress), writer_(project) {}
 
-EditResult LabelChange::edit(const std::string& tool, Label target, std::span<const NodeId> nodes,
-                             const NodeRewrite& rewrite) {
+void ProjectChange::put(const Entry& entry, const std::string& detail) {
+    if (project_.store().reader().property(entry.name).value_or("") == entry.value) return;
+    entries_[entry.name] = entry.value;
+    if (!detail.empty()) detail_ += (detail_.empty() ? "" : "; ") + detail;
+}
+
+EditResult ProjectChange::edit(const std::string& tool, std::optional<Label> target,
+                               std::span<const NodeId> nodes, const NodeRewrite& rewrite) {
     const std::uint64_t number = writer_.next.history.done + 1;
     progress_.begin("Labelling", nodes.size());
     EditResult result = run(nodes, rewrite, number, [&](Transaction& transaction, std::uint64_t changed) {
-        transaction.putEdit(number, {tool, target, changed, std::time(nullptr)});
+        transaction.putEdit(number, {tool, target, changed, std::time(nullptr), userName(), detail_});
+        for (const auto& [name, value] : entries_) {
+            transaction.putPropertyChange(
+                number, {name, project_.store().reader().property(name).value_or(""), value});
+        }
         writer_.next.history = {number, number};
     });
-    result.target = target;
+    result.target = target.value_or(writer_.next.schema->deletedLabel());
+    result.detail = detail_;
     if (writer_.next.forest->indexedScans < project_.info().scans.size())
         result.onlyFirstScans = writer_.next.forest->indexedScans;
     return result;
 }
 
-EditResult LabelChange::moveHistoryTo(std::uint64_t done) {
+EditResult ProjectChange::moveHistoryTo(std::uint64_t done) {
     const StoreReader& store = project_.store().reader();
     const auto [low, high] = std::minmax({done, writer_.next.history.done});
     std::map<NodeId, std::vector<std::uint64_t>> editsOf;
     for (std::uint64_t edit = low + 1; edit <= high; ++edit) {
         for (const NodeId node : store.changedNodes(edit)) editsOf[node].push_back(edit);
+        for (PropertyChange& change : store.propertyChanges(edit)) {
+            if (done == low) {
+                entries_.emplace(change.name, std::move(change.before));
+            } else {
+                entries_[change.name] = std::move(change.after);
+            }
+        }
     }
     std::vector<NodeId> nodes;
     nodes.reserve(editsOf.size());
@@ -109,8 +128,8 @@ EditResult LabelChange::moveHistoryTo(std::uint64_t done) {
                [&](Transaction&, std::uint64_t) { writer_.next.history.done = done; });
 }
 
-std::vector<LabelChange::ChangedNode> LabelChange::rewriteBatch(std::span<const NodeId> nodes,
-                                                                const NodeRewrite& rewrite) {
+std::vector<ProjectChange::ChangedNode> ProjectChange::rewriteBatch(std::span<const NodeId> nodes,
+                                                                    const NodeRewrite& rewrite) {
     std::vector<ChangedNode> changed(nodes.size());
     // What is not in memory is read into the same few pages, node after node: fresh memory costs more than
     // the reading does. Drawing is what fills the cache.
@@ -124,8 +143,8 @@ std::vector<LabelChange::ChangedNode> LabelChange::rewriteBatch(std::span<const 
     return changed;
 }
 
-std::uint64_t LabelChange::put(Transaction& transaction, std::span<const ChangedNode> changed,
-                               std::optional<std::uint64_t> newEdit, ScanTallies& counts) const {
+std::uint64_t ProjectChange::putNodes(Transaction& transaction, std::span<const ChangedNode> changed,
+                                      std::optional<std::uint64_t> newEdit, ScanTallies& counts) const {
     std::vector<PackedChange> packed(changed.size());
     parallelFor(changed.size(), [&](std::size_t place) {
         packed[place] = pack(project_.store().reader(), changed[place].id, *changed[place].after);
@@ -140,8 +159,8 @@ std::uint64_t LabelChange::put(Transaction& transaction, std::span<const Changed
     return points;
 }
 
-EditResult LabelChange::run(std::span<const NodeId> nodes, const NodeRewrite& rewrite,
-                            std::optional<std::uint64_t> newEdit, const Finish& finish) {
+EditResult ProjectChange::run(std::span<const NodeId> nodes, const NodeRewrite& rewrite,
+                              std::optional<std::uint64_t> newEdit, const Finish& finish) {
     NodeCache& cache = writer_.nodes();
     const auto batchOf = [&](std::span<const NodeId> rest) {
         return leading(*writer_.next.forest, rest, project_.budgets().editPoints);
@@ -161,10 +180,15 @@ EditResult LabelChange::run(std::span<const NodeId> nodes, const NodeRewrite& re
         progress_.throwIfCancelled();
         ScanTallies counts;
         result.changed = 0;
-        const auto add = [&](std::span<const ChangedNode> changed) {
-            if (newEdit && result.changed == 0 && !changed.empty()) transaction.dropEditsAfter(*newEdit - 1);
-            result.changed += put(transaction, changed, newEdit, counts);
+        result.stepped = !newEdit;
+        const auto step = [&] {
+            if (!std::exchange(result.stepped, true)) transaction.dropEditsAfter(*newEdit - 1);
         };
+        const auto add = [&](std::span<const ChangedNode> changed) {
+            if (!changed.empty()) step();
+            result.changed += putNodes(transaction, changed, newEdit, counts);
+        };
+        if (!entries_.empty()) step();
         add(held);
         for (auto rest = fits ? std::span<const NodeId>() : nodes; !rest.empty();) {
             const std::span<const NodeId> batch = batchOf(rest);
@@ -174,8 +198,10 @@ EditResult LabelChange::run(std::span<const NodeId> nodes, const NodeRewrite& re
                 saved[node.id] = cache.residentLabels(node.id) ? node.after : nullptr;
             add(changed);
         }
-        if (result.changed == 0 && newEdit) return;
+        if (!result.stepped) return;
         finish(transaction, result.changed);
+        for (const auto& [name, value] : entries_) transaction.putProperty(name, value);
+        applyEntries(entries_, project_.info(), writer_.next);
         transaction.putEditsDone(writer_.next.history.done);
         writer_.count(transaction, counts);
     };
@@ -188,14 +214,12 @@ EditResult LabelChange::run(std::span<const NodeId> nodes, const NodeRewrite& re
     }
     cache.noteSaved(saved);
     writer_.publish();
-    if (held.empty()) {
-        result.drawableMs = stopwatch_.milliseconds();
-        if (result.changed > 0) announce();
-    }
+    if (held.empty()) result.drawableMs = stopwatch_.milliseconds();
+    if (!entries_.empty() || (held.empty() && result.changed > 0)) announce();
     return result;
 }
 
-void LabelChange::announce() const {
+void ProjectChange::announce() const {
     if (onDrawable_) onDrawable_();
 }
 

@@ -1,0 +1,23 @@
+#pragma once
+
+// What run() hands each kind of command to.
+
+#include "core/commands/command.h"
+
+namespace stipple {
+
+struct CommandContext {
+    Editor& editor;
+    const Workspace& workspace;
+    Progress& progress;
+};
+
+Outcome perform(const CommandContext& context, const command::PutClass& put);
+Outcome perform(const CommandContext& context, const command::DeleteClass& deletion);
+Outcome perform(const CommandContext& context, const command::SetClasses& set);
+
+Outcome perform(const CommandContext& context, const command::AddRemark& add);
+Outcome perform(const CommandContext& context, const command::ChangeRemark& alteration);
+Outcome perform(const CommandContext& context, const command::DeleteRemark& deletion);
+
+}  // namespace stipple
