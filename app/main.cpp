@@ -13,7 +13,7 @@
 #include "app/window.h"
 #include "core/base/file.h"
 #include "core/base/log.h"
-#include "ui/about.h"
+#include "ui/window/about.h"
 
 namespace stipple {
 namespace {

@@ -18,7 +18,7 @@ stipple_precompile(stipple_ui <QAction> <QApplication> <QBoxLayout> <QComboBox> 
   <QMouseEvent> <QPainter> <QPushButton> <QTimer> <QTreeWidget>)
 target_link_libraries(stipple_ui PUBLIC stipple_core Qt6::Widgets PRIVATE stipple_gpu Qt6::OpenGLWidgets)
 
-set_source_files_properties(about.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(window/about.cpp PROPERTIES COMPILE_DEFINITIONS
   "STIPPLE_LIBRARIES=\"Qt ${Qt6_VERSION}, VTK 9.1, PCL 1.13, Eigen ${Eigen3_VERSION}, SQLite ${SQLite3_VERSION}, \
 Embree ${embree_VERSION}, oneTBB ${TBB_VERSION}, Highway ${hwy_VERSION}, zstd ${zstd_VERSION}\"")
 

@@ -36,15 +36,19 @@ Projection projectionOf(const Camera& camera) {
     if (std::min(camera.width, camera.height) < 1 || std::max(camera.width, camera.height) > maxPictureSide) {
         fail("the camera's size must be from 1 to {} pixels a side", maxPictureSide);
     }
-    const Eigen::Vector3d sight = toEigen(camera.target - camera.eye);
+    const auto stretched = [&](const Vec3& vector) {
+        return vector + camera.vertical * (camera.vertical.dot(vector) * (camera.heightScale - 1));
+    };
+    const Eigen::Vector3d sight = toEigen(stretched(camera.target - camera.eye));
     if (!std::isnormal(sight.squaredNorm())) fail("the camera's eye and target must be two finite points");
     const Eigen::Vector3d forward = sight.normalized();
-    const Eigen::Vector3d across = forward.cross(toEigen(camera.up).stableNormalized());
+    const Eigen::Vector3d across = forward.cross(toEigen(stretched(camera.up)).stableNormalized());
     if (!(across.norm() > 1e-12)) fail("the camera's up must not be zero or lie along the view direction");
     const Eigen::Vector3d right = across.normalized();
 
     const auto along = [&](const Eigen::Vector3d& axis) {
-        return Plane{toVec3(axis), -axis.dot(toEigen(camera.eye))};
+        const Vec3 normal = stretched(toVec3(axis));
+        return Plane{normal, -toEigen(normal).dot(toEigen(camera.eye))};
     };
     const double scale = pixelsPerUnit(camera);
     const Plane depth = along(forward);

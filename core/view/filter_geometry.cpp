@@ -2,6 +2,7 @@
 
 #include "core/view/navigation.h"
 #include "core/view/trajectory.h"
+#include "core/view/upright.h"
 
 namespace stipple {
 namespace {
@@ -18,8 +19,7 @@ Vec3 sightThrough(const Projection& projection, const Pixel& pixel) {
 }
 
 Vec3 acrossOf(const Section& section) {
-    const Vec3 across{section.from.y - section.to.y, section.to.x - section.from.x, 0};
-    return across * (1 / across.norm());
+    return normalised(cross(section.vertical, section.to - section.from));
 }
 
 }  // namespace
@@ -56,11 +56,16 @@ double dragFace(const Box& box, const BoxFace& face, const Projection& projectio
 Box clipRound(std::span<const Pixel> corners, const Camera& camera, double level) {
     const Projection projection = projectionOf(camera);
     const Vec3 sight = projection.depth.normal;
-    const int free = std::abs(sight.z) > 0.3 ? 2 : std::abs(sight.y) > std::abs(sight.x) ? 1 : 0;
+    const int upAxis = axisOf(camera.vertical);
+    const int one = (upAxis + 1) % 3;
+    const int other = (upAxis + 2) % 3;
+    const int free = std::abs(sight[upAxis]) > 0.3 * sight.norm()    ? upAxis
+                     : std::abs(sight[other]) > std::abs(sight[one]) ? other
+                                                                     : one;
     Box box;
     for (const Pixel& corner : corners) {
-        box.extend(free == 2 ? pointOnLevel(camera, corner, level)
-                             : projection.unproject(corner, projection.depth.at(camera.target)));
+        box.extend(free == upAxis ? pointOnLevel(camera, corner, level)
+                                  : projection.unproject(corner, projection.depth.at(camera.target)));
     }
     box.min[free] = -infinity;
     box.max[free] = infinity;
@@ -69,22 +74,41 @@ Box clipRound(std::span<const Pixel> corners, const Camera& camera, double level
 
 Section shifted(const Section& section, double distance) {
     const Vec3 shift = acrossOf(section) * distance;
-    return {section.from + shift, section.to + shift, section.width};
+    return {section.from + shift, section.to + shift, section.width, section.vertical};
+}
+
+double lengthOf(const Section& section) {
+    return cross(section.vertical, section.to - section.from).norm();
+}
+
+Section through(const Section& section, const Vec3& point) {
+    return shifted(section, acrossOf(section).dot(point - section.from));
+}
+
+Camera planOf(const Camera& camera, const Section& section) {
+    Camera plan = lookAt(camera, section);
+    plan.viewHeight *= 1.3;
+    plan.eye = plan.target + section.vertical * lengthOf(section);
+    plan.up = acrossOf(section);
+    return plan;
 }
 
 Camera lookAt(const Camera& camera, const Section& section) {
-    const double length = std::hypot(section.to.x - section.from.x, section.to.y - section.from.y);
+    const double length = lengthOf(section);
     Camera facing = camera;
     facing.orthographic = true;
     facing.viewHeight = 1.1 * length * camera.height / camera.width;
     facing.target = (section.from + section.to) * 0.5;
     facing.eye = facing.target - acrossOf(section) * length;
-    facing.up = {0, 0, 1};
+    facing.up = section.vertical;
     return facing;
 }
 
 double nudgeStep(const Camera& camera) {
-    const double wanted = heightAtTarget(camera) / 200;
+    return roundLength(heightAtTarget(camera) / 200);
+}
+
+double roundLength(double wanted) {
     const double decade = std::pow(10, std::floor(std::log10(wanted)));
     return decade * (wanted >= 5 * decade ? 5 : wanted >= 2 * decade ? 2 : 1);
 }

@@ -17,6 +17,28 @@ std::vector<Box> boxesToFit(const Forest& forest, const Play& play) {
     return boxes;
 }
 
+Box crowdedPart(const Forest& forest, double share) {
+    std::vector<const Node*> leaves;
+    double points = 0;
+    for (const auto& segment : forest.segments) {
+        for (const Node& node : segment->nodes) {
+            if (node.children == 0) points += leaves.emplace_back(&node)->points;
+        }
+    }
+    const auto limit = [&](auto placeOfLeaf) {
+        std::ranges::sort(leaves, {}, placeOfLeaf);
+        double passed = 0;
+        return placeOfLeaf(*std::ranges::find_if(
+            leaves, [&](const Node* leaf) { return (passed += leaf->points) >= share * points; }));
+    };
+    Box box;
+    for (int axis = 0; axis < 3 && !leaves.empty(); ++axis) {
+        box.min[axis] = limit([axis](const Node* leaf) { return leaf->bounds.min[axis]; });
+        box.max[axis] = -limit([axis](const Node* leaf) { return -leaf->bounds.max[axis]; });
+    }
+    return box;
+}
+
 double sensorReach(const Forest& forest, std::span<const Scan> scans) {
     double reach = 0;
     for (const auto& segment : forest.segments) {

@@ -73,6 +73,17 @@ TEST_F(Rigged, TheCursorFindsItsPointAndTheViewRidesWithTheCamera) {
     EXPECT_FALSE(image().isVisible());
 }
 
+TEST_F(Rigged, BrowsingTheImagesLeavesTheScansInPlay) {
+    openYardWithImages();
+    press("ctrl+period");
+    EXPECT_EQ(session().cameras().image()->shot.scan, 2U);
+    EXPECT_EQ(state().scans.scope(), ScanScope::Drive);
+    press("s o");
+    EXPECT_EQ(textOf("imageName"), "Image 2, points of scan 0");
+    click(inImage(yard::roof.centre()));
+    EXPECT_EQ(exported(), "roof mixed 0 0 0 0 0");
+}
+
 TEST_F(Rigged, MapsRaysAndVoxelsAreExported) {
     openYardWithImages();
     const Path out = folder / "out";

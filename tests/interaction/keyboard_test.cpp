@@ -136,7 +136,7 @@ TEST_F(Keyboard, EveryActionShowsAnEffect) {
             if (std::pair(appearance(), messages) == before && !chosenAlready && each.isVisible())
                 idle.emplace_back(spec.id);
             closeWhatOpened();
-            session().edits().goTo(0);
+            session().edits().travel("History", command::GoTo{0});
             settle();
         }
     }

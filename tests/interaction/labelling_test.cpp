@@ -142,8 +142,8 @@ TEST_F(Labelling, QuittingWaitsForQueuedEdits) {
 
 TEST_F(Labelling, AFailedEditIsToldAndStopsAQuit) {
     openYard();
-    session().edits().run(
-        "Lasso", [](Editor&, Progress&) -> EditResult { fail("<b>labels.db</b>: the disk is full"); });
+    session().edits().run("Lasso", {},
+                          []() -> ProjectCommand { fail("<b>labels.db</b>: the disk is full"); });
     window->close();
     settle();
     ASSERT_TRUE(window->workbench());

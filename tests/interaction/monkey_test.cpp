@@ -4,6 +4,7 @@
 #include <QDialog>
 #include <QTimer>
 
+#include "core/edit/editor.h"
 #include "core/sample/sample_drive.h"
 #include "tests/interaction/window_test.h"
 #include "tests/support/clouds.h"

@@ -123,10 +123,60 @@ TEST_F(Trust, AFlagThatTheProjectWasNotMadeWithIsRefused) {
     openYard();
     quit();
     start();
-    window->open(source, {.poses = source / "poses.txt"});
+    std::filesystem::copy(source / "poses.txt", folder / "better.txt");
+    window->open(source, {.poses = folder / "better.txt"});
     waitUntil([this] { return find("banner").isVisible(); }, "the refusal");
     EXPECT_THAT(textOf("message"), HasSubstr("other poses"));
     EXPECT_FALSE(window->workbench());
+}
+
+TEST_F(Trust, AComparisonNamesTheTruthAndScoresAgainstIt) {
+    openYard({.car = 10});
+    yard::write(folder / "truth", {.road = 40, .car = 10});
+    command("compare with");
+    awaitDialog();
+    type(QString::fromStdString(folder / "truth/labels"));
+    press("Return");
+    awaitWindow();
+    EXPECT_THAT(message(), HasSubstr("With “labels” as the truth, this project has a mean IoU of 0.500"));
+    command("swap the truth");
+    EXPECT_THAT(message(), HasSubstr("With this project as the truth, “labels” has a mean IoU of 1.000"));
+}
+
+TEST_F(Trust, ASingleCloudMergesAnotherProjectThroughAClassMap) {
+    writeFile(folder / "ours.csv", "x,y,z\n0,0,0\n1,1,1\n");
+    writeFile(folder / "theirs.csv", "x,y,z,label\n0,0,0,1\n1,1,1,1\n");
+    writeFile(folder / "map.yaml", "learning_map_inv: {0: 0, 1: 10}\n");
+    start();
+    for (const char* name : {"theirs.csv", "ours.csv"}) {
+        window->open(folder / name, {.classes = "semantickitti"});
+        waitUntil([&] { return window->workbench() && session().project()->info().source == folder / name; },
+                  name);
+        awaitWindow();
+    }
+    command("merge other");
+    awaitDialog();
+    type("theirs.stipple");
+    enter("classMap", "map.yaml");
+    awaitWindow();
+    EXPECT_EQ(session().project()->counts()->total().pointsOf(10), 2);
+}
+
+TEST_F(Trust, AnExportAsksBeforeItOverwritesNewerLabels) {
+    openYard({.car = 10});
+    yard::write(folder / "colleague", {.wall = 50});
+    std::filesystem::copy(folder / "colleague/labels", source / "labels",
+                          std::filesystem::copy_options::overwrite_existing);
+    press("ctrl+e");
+    awaitDialog();
+    type(QString::fromStdString(source));
+    press("Return");
+    waitUntil([this] { return window->findChild<QWidget*>("yes") && find("yes").isActiveWindow(); },
+              "the question");
+    EXPECT_EQ(yard::describe(source), "wall 50");
+    click(at(find("yes"), {12, 10}));
+    awaitWindow();
+    EXPECT_EQ(yard::describe(source), "car 10");
 }
 
 TEST_F(Trust, AWarningOutlastsLaterWarningsAndStrokes) {

@@ -11,6 +11,7 @@
 #include "core/exporting/export_project.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/preferences.h"
+#include "ui/session/own_classes.h"
 #include "ui/view/cloud_view.h"
 
 namespace stipple::test {
@@ -48,6 +49,7 @@ void waitUntil(const std::function<bool()>& condition, const char* what) {
 WindowTest::WindowTest() {
     QSettings().clear();
     std::filesystem::remove(Path(qgetenv("XDG_CONFIG_HOME").constData()) / "stipple/keys.json");
+    std::filesystem::remove(ui::rememberedClassesFile());
     ui::preferences::takeFirstRunHint();
 }
 
@@ -61,6 +63,7 @@ void WindowTest::openYard(const yard::Labels& labels, ui::Backend backend) {
     yard::write(source, labels);
     start(backend);
     open(source);
+    window->workbench()->banner().hide();
     press("F4 F1 f");
     // Room round the parts for the outlines, and for the trajectory.
     moveTo(at(yard::wall.centre()));

@@ -297,6 +297,11 @@ TEST_F(Review, ARemarkPinsItsPointsUntilItIsResolved) {
     clickRow("remarks", "van or car?", 0);
     EXPECT_TRUE(session().project()->remarks()->front().resolved);
     EXPECT_FALSE(state().hasMark(ui::MarkKind::Pins));
+    clickRow("remarks", "van or car?", 1, Right);
+    press("d");
+    EXPECT_TRUE(session().project()->remarks()->empty());
+    press("ctrl+z ctrl+z");
+    EXPECT_TRUE(state().hasMark(ui::MarkKind::Pins));
 }
 
 TEST_F(Review, OtherLabelsAreComparedAndMerged) {
@@ -310,13 +315,7 @@ TEST_F(Review, OtherLabelsAreComparedAndMerged) {
 
     command("merge other");
     answer(folder / "theirs");
-    waitUntil(
-        [] {
-            return QApplication::activeWindow() &&
-                   QApplication::activeWindow()->windowTitle() == "Merge labels";
-        },
-        "the options");
-    press("Return");
+
     waitForKeys();
     EXPECT_EQ(exported(), "car 10#1; van 10#2; wall 50");
     press("ctrl+z");

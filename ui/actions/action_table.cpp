@@ -32,6 +32,8 @@ ActionTable standardActions() {
             {"mode.no-overwrite", "No overwrite: only unlabelled points", "Ctrl+2", "no-overwrite"},
             {"mode.update", "Update: only labelled points", "Ctrl+3", "update"},
             {"mode.delete", "Delete: remove labels", "Ctrl+4", "delete"}}},
+        {"Edit", {
+            {"mode.keep-instance", "Change the class and keep the instance", "Ctrl+5"}}},
 
         {"Tools", {
             {"tool.navigate", "Navigate and pick", "V", "navigate"},
@@ -39,7 +41,9 @@ ActionTable standardActions() {
             {"tool.polygon", "Polygon", "P W", "polygon"},
             {"tool.rectangle", "Rectangle", "R", "rectangle"},
             {"tool.point", "Point", "O E", "point"},
-            {"tool.brush", "Brush", "B", "brush"}}},
+            {"tool.brush", "Brush", "B", "brush"},
+            {"tool.above-line", "Above a line", "Shift+U", "above-line"},
+            {"tool.below-line", "Below a line", "Ctrl+U", "below-line"}}},
         {"Tools", {
             {"tool.visible-only", "Take only the visible surface", "Shift+V", "visible-only"},
             {"tool.preview", "Preview what a shape takes"}}},
@@ -52,7 +56,7 @@ ActionTable standardActions() {
             {"tool.cancel", "Cancel", "Esc"}}},
 
         {"Assists", {
-            {"tool.object", "Object: one click, through time", "Y", "object"},
+            {"tool.object", "Object: one click", "Y", "object"},
             {"assist.stack", "Correct the object with its scans stacked…", "Ctrl+Shift+Y"},
             {"tool.surface", "Surface: grow from a click", "Shift+Y", "surface"}}},
         {"Assists", {
@@ -84,6 +88,7 @@ ActionTable standardActions() {
             {"class.solo", "Solo the class", "Shift+S"},
             {"class.from", "Change only points of this class"}}},
         {"Classes", {
+            {"class.edit", "Edit, load or save the classes…", "", "edit-list"},
             {"class.add", "Add a class…", "", "add"},
             {"class.rename", "Rename the class…"},
             {"class.recolour", "Recolour the class…"},
@@ -106,7 +111,7 @@ ActionTable standardActions() {
             {"object.delete", "Delete the object", "Del"}}},
 
         {"Filters", {
-            {"filter.clear", "Clear all filters but the scans", "Ctrl+R `"}}},
+            {"filter.clear", "Clear all filters", "Ctrl+R `"}}},
         {"Filters", {
             {"tool.clip", "Clip box", "K Shift+C", "clip"},
             {"tool.section", "Cross-section", "U Shift+T", "section"},
@@ -194,6 +199,8 @@ ActionTable standardActions() {
 
         {"Camera", {
             {"panel.camera", "Camera panel", "F9"},
+            {"camera.earlier", "Earlier image", "Ctrl+,", "previous"},
+            {"camera.later", "Later image", "Ctrl+.", "next"},
             {"camera.next", "Next camera", "Shift+F6"},
             {"camera.look-through", "Look through the camera, or go back", "F6"},
             {"camera.points", "Points on the image", "Shift+F9"}}},
@@ -225,6 +232,7 @@ ActionTable standardActions() {
             {"review.remark", "Pin a remark…", "Ctrl+T"}}},
         {"Review", {
             {"review.compare", "Compare with other labels…"},
+            {"review.swap-truth", "Swap the truth"},
             {"review.end-comparison", "End the comparison"},
             {"review.merge", "Merge other labels…"},
             {"review.statistics", "Statistics…"}}},

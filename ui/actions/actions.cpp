@@ -117,6 +117,8 @@ QToolButton* Actions::button(const QString& id, const QString& text) const {
     button->setDefaultAction(action);
     button->setToolButtonStyle(text.isEmpty() ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextOnly);
     button->setFocusPolicy(Qt::NoFocus);
+    connect(action, &QAction::visibleChanged, button,
+            [button, action] { button->setVisible(action->isVisible()); });
     return button;
 }
 

@@ -3,10 +3,10 @@
 #include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
-#include <QSaveFile>
 #include <nlohmann/json.hpp>
 
 #include "core/io/text/json_depth.h"
+#include "ui/kit/files.h"
 #include "ui/kit/text.h"
 
 namespace stipple::ui {
@@ -66,10 +66,7 @@ void Keymap::save() const {
             names.push_back(key.toString(QKeySequence::PortableText).toStdString());
     }
     QDir().mkpath(QFileInfo(file_).path());
-    QSaveFile output(file_);
-    if (!output.open(QIODevice::WriteOnly) || output.write(json.dump(4).c_str()) < 0 || !output.commit()) {
-        failIn(toPath(file_), "cannot write: {}", output.errorString().toStdString());
-    }
+    saveText(toPath(file_), json.dump(4));
 }
 
 void Keymap::set(const QString& id, const Keys& keys) {

@@ -18,12 +18,13 @@ namespace {
 
 enum Column { ActionColumn, KeysColumn, ConflictColumn };
 
-constexpr std::array<std::pair<const char*, const char*>, 10> mouseUses{{
+constexpr std::array<std::pair<const char*, const char*>, 11> mouseUses{{
     {"Draw with the tool", "Left drag"},
     {"Add to the selection", "Shift+left drag"},
     {"Subtract from the selection", "Ctrl+left drag"},
     {"Intersect with the selection", "Ctrl+Shift+left drag"},
     {"Orbit", "Right drag"},
+    {"Look round", "Ctrl+right drag"},
     {"Pan", "Middle drag or Shift+right drag"},
     {"Zoom", "Wheel"},
     {"Select an object or a scan", "Left click with no tool"},

@@ -14,11 +14,7 @@ void bindAssist(Workbench& workbench, const QString& id, const QString& title,
                        if (assistant.title() == title) {
                            assistant.apply();
                        } else {
-                           assistant.begin(title, [assist = assistFor(workbench.session().state())](
-                                                      Draft& draft, const Project& project, const Play& play,
-                                                      Progress& progress) {
-                               draft.find(assist, project, play, progress);
-                           });
+                           assistant.begin(title, assistFor(workbench.session().state()));
                        }
                    }});
 }

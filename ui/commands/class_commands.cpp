@@ -1,6 +1,7 @@
 #include <QColorDialog>
 
 #include "ui/commands/commands.h"
+#include "ui/dialogs/class_editor.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
 #include "ui/kit/widgets.h"
@@ -26,61 +27,53 @@ void stepClass(Session& session, int step) {
     session.chooseClass(classes[(place + step + classes.size()) % classes.size()].id);
 }
 
+void chooseByDigit(Session& session, int digit) {
+    for (const ClassInfo& info : listedClasses(session)) {
+        if (info.digit == digit) return session.chooseClass(info.id);
+    }
+    Q_EMIT session.noted(QString("No class has the key %1. A class's menu gives it one").arg(digit));
+}
+
 void askRemapping(Workbench& workbench) {
     Session& session = workbench.session();
     const ClassInfo from = describeActive(session);
     const auto remap = [&session, from = from.id](ClassId to) {
-        session.edits().run(
-            "Remap", [from, to, workspace = session.state().workspace](Editor& editor, Progress& progress) {
-                return editor.relabel(workspace, Relabelling::changeClass({from}, to), progress);
-            });
+        session.edits().run("Remap", command::Relabel{Relabelling::changeClass({from}, to)});
     };
     showCommandPalette(workbench, classCommands(session, remap),
                        "All points of " + QString::fromStdString(from.name) + " become");
 }
 
-/// Replaces the class of that id, or adds it.
-void storeClass(Session& session, const ClassInfo& info) {
-    session.edits().changeSchema([info](Schema& schema) {
-        const auto found = std::ranges::find(schema.classes, info.id, &ClassInfo::id);
-        (found == schema.classes.end() ? schema.classes.emplace_back() : *found) = info;
+void addClass(Workbench& workbench) {
+    Session& session = workbench.session();
+    askText(workbench, "Add a class", "Its name:", {}, [&session](const std::string& name) {
+        const ClassInfo active = describeActive(session);
+        session.edits().run(
+            "Classes",
+            command::PutClass{
+                .name = name, .group = active.group, .countable = active.countable, .near = active.id},
+            [&session](const Outcome& outcome) { session.chooseClass(classOf(outcome.target)); });
     });
 }
 
-void askName(Workbench& workbench, const QString& title, const ClassInfo& info) {
-    askText(workbench, title, QString("Name of class %1:").arg(info.id), info.name,
-            [&workbench, info](const std::string& name) {
-                ClassInfo named = info;
-                named.name = name;
-                storeClass(workbench.session(), named);
-                workbench.session().chooseClass(info.id);
+void askName(Workbench& workbench) {
+    const ClassInfo info = describeActive(workbench.session());
+    askText(workbench, "Rename the class", QString("Name of class %1:").arg(info.id), info.name,
+            [&workbench, id = info.id](const std::string& name) {
+                workbench.session().edits().run("Classes", command::PutClass{.id = id, .name = name});
             });
-}
-
-/// The new id follows the active class's, so that it stays within the range that the source's format holds.
-void addClass(Workbench& workbench) {
-    const Session& session = workbench.session();
-    const std::vector<ClassInfo> classes = listedClasses(session);
-    const ClassInfo active = describeActive(session);
-    for (ClassId id = active.id + 1; id != active.id; ++id) {
-        if (std::ranges::count(classes, id, &ClassInfo::id) > 0 ||
-            session.project()->schema()->isUnlabelled(id))
-            continue;
-        askName(workbench, "Add a class", {id, "", distinctColour(id), active.group, active.countable});
-        return;
-    }
 }
 
 void askColour(Workbench& workbench) {
     const ClassInfo info = describeActive(workbench.session());
     auto* dialog = new QColorDialog(QColor(info.colour), &workbench);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QColorDialog::colorSelected, &workbench,
-                     [&workbench, info](const QColor& colour) {
-                         ClassInfo coloured = info;
-                         coloured.colour = makeRgb(colour.red(), colour.green(), colour.blue());
-                         storeClass(workbench.session(), coloured);
-                     });
+    QObject::connect(
+        dialog, &QColorDialog::colorSelected, &workbench, [&workbench, info](const QColor& colour) {
+            workbench.session().edits().run(
+                "Classes", command::PutClass{.id = info.id,
+                                             .colour = makeRgb(colour.red(), colour.green(), colour.blue())});
+        });
     dialog->open();
 }
 
@@ -114,9 +107,8 @@ void bindStates(Workbench& workbench) {
 void bindClassCommands(Workbench& workbench) {
     Session& session = workbench.session();
     for (int digit = 0; digit < 10; ++digit) {
-        workbench.bind(QString("class.%1").arg((digit + 1) % 10), {[&session, digit] {
-                           if (const auto id = session.state().digitClasses[digit]) session.chooseClass(*id);
-                       }});
+        workbench.bind(QString("class.%1").arg(digit),
+                       {[&session, digit] { chooseByDigit(session, digit); }});
     }
     workbench.bind("class.under-cursor", {[&workbench, &session] {
                        workbench.withPointUnderCursor(
@@ -126,18 +118,18 @@ void bindClassCommands(Workbench& workbench) {
     workbench.bind("class.previous", {[&session] { stepClass(session, -1); }});
     bindStates(workbench);
     workbench.bind("class.remap", {[&workbench] { askRemapping(workbench); }});
+    workbench.bind("class.edit", {[&workbench, &session] { showClassEditor(workbench, session); }});
+    workbench.bindSwitch("mode.keep-instance", [](auto& state) -> auto& { return state.rule.keepInstance; });
     workbench.bind("class.add", {[&workbench] { addClass(workbench); }});
-    workbench.bind("class.rename", {[&workbench] {
-                       askName(workbench, "Rename the class", describeActive(workbench.session()));
-                   }});
+    workbench.bind("class.rename", {[&workbench] { askName(workbench); }});
     workbench.bind("class.recolour", {[&workbench] { askColour(workbench); }});
 }
 
 std::vector<PaletteEntry> classCommands(const Session& session, const std::function<void(ClassId)>& run) {
     std::vector<PaletteEntry> commands;
     for (const ClassInfo& info : listedClasses(session)) {
-        commands.push_back({QString::fromStdString(info.name), "class", swatch(info.colour),
-                            [run, id = info.id] { run(id); }});
+        commands.push_back({QString::fromStdString(info.name), QString("class %1").arg(info.id),
+                            swatch(info.colour), [run, id = info.id] { run(id); }});
     }
     return commands;
 }

@@ -1,6 +1,7 @@
 #include <QPointer>
 
 #include "core/exporting/export_project.h"
+#include "core/exporting/newer_labels.h"
 #include "core/project/source_link.h"
 #include "ui/commands/commands.h"
 #include "ui/dialogs/export_dialog.h"
@@ -24,7 +25,7 @@ void askForSource(Workbench& workbench, const std::function<void()>& then) {
     askWhereSourceIs(workbench, project->info(), project->folder(), link);
 }
 
-/// The workbench is made anew when the renderer changes, and the dialog, if any, may be closed at any time.
+/// The dialog, if any, may be closed at any time.
 void startExport(Session& session, const QPointer<Workbench>& workbench, const QPointer<ExportDialog>& dialog,
                  const ExportRequest& request) {
     const auto failed = [&session, dialog](const QString& message) -> Jobs::Reply {
@@ -40,6 +41,16 @@ void startExport(Session& session, const QPointer<Workbench>& workbench, const Q
                 notes = exportProject(*session.project(), request.out, request.options, progress);
             } catch (const Cancelled&) {
                 throw;
+            } catch (const NewerLabels& error) {
+                return [=, &session, cause = QString(error.what())] {
+                    if (dialog) dialog->close();
+                    ExportRequest forced = request;
+                    forced.options.force = true;
+                    if (workbench) {
+                        askBefore(*workbench, "The source has newer labels", cause, "&Overwrite anyway",
+                                  [=, &session] { startExport(session, workbench, nullptr, forced); });
+                    }
+                };
             } catch (const SourceMissing&) {
                 return [=, &session] {
                     if (dialog) dialog->close();

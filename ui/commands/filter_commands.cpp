@@ -21,7 +21,10 @@ void nudge(std::optional<Interval>& filter, bool high, double by, const Interval
     filter = limits;
 }
 
-Interval usualHeights(const Forest& forest, const ScanWindow& window) {
+Interval usualHeights(const Forest& forest, const Play& play) {
+    if (play.slabAxis != 2 && !forest.bounds().empty())
+        return {forest.bounds().min[play.slabAxis], forest.bounds().max[play.slabAxis]};
+    const ScanWindow& window = play.window;
     Interval heights{infinity, -infinity};
     for (const auto& segment : forest.segments) {
         const Segment::Header& header = segment->header;
@@ -29,6 +32,11 @@ Interval usualHeights(const Forest& forest, const ScanWindow& window) {
         heights = {std::min(heights.low, header.height.low), std::max(heights.high, header.height.high)};
     }
     return heights.low <= heights.high ? heights : Interval{0, 0};
+}
+
+/// -1 where the world's up is against its axis, which makes the slab's high limit its floor.
+double upSign(const Session& session) {
+    return session.camera().vertical[session.state().workspace.play.slabAxis];
 }
 
 /// Binds two actions that nudge by one step each way.
@@ -41,10 +49,11 @@ void bindNudges(Workbench& workbench, const char* less, const char* more,
     }
 }
 
-void setSlabLimit(Session& session, bool high, double height) {
+void setSlabLimit(Session& session, bool ceiling, double height) {
+    const bool high = ceiling == (upSign(session) > 0);
     session.change([&](SessionState& state) {
         Interval limits = state.workspace.play.slab.value_or(Interval());
-        (high ? limits.high : limits.low) = height;
+        (high ? limits.high : limits.low) = height * upSign(session);
         state.workspace.play.slab = limits == Interval() ? std::nullopt : std::optional(limits);
     });
 }
@@ -59,16 +68,19 @@ void cutAtCursor(Workbench& workbench, bool high) {
     if (!high) setSlabLimit(session, high, -infinity);
     workbench.withPointUnderCursor(
         [&session, high](const Hit& hit) {
-            setSlabLimit(session, high, hit.position.z + touchingDistance(*session.project()) / 2);
+            setSlabLimit(
+                session, high,
+                hit.position.dot(session.camera().vertical) + touchingDistance(*session.project()) / 2);
         },
         restore);
 }
 
 void bindSlabAndRange(Workbench& workbench) {
     const Project& project = *workbench.session().project();
-    const auto slab = [&project](bool high) {
-        return [&project, high](Play& play, double by) {
-            nudge(play.slab, high, by, usualHeights(*project.forest(), play.window));
+    const auto slab = [&project, &session = workbench.session()](bool ceiling) {
+        return [&project, &session, ceiling](Play& play, double by) {
+            nudge(play.slab, ceiling == (upSign(session) > 0), by * upSign(session),
+                  usualHeights(*project.forest(), play));
         };
     };
     const auto range = [&project](bool high) {

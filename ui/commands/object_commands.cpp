@@ -14,7 +14,7 @@ void startObject(Session& session) {
     session.change([&](SessionState& state) {
         state.select({});
         state.aimAt(target);
-        state.newObject = std::make_shared<InstanceId>();
+        state.rule.pending = std::make_shared<PendingObject>();
     });
     Q_EMIT session.noted("Strokes now make a new " + labelText(*session.project()->schema(), target));
 }
@@ -41,18 +41,13 @@ Relabelling forAll(const std::vector<Label>& objects, Relabelling relabelling) {
 
 /// Afterwards the object that the points became is selected, if they still are one.
 void relabel(Session& session, const QString& title, const Relabelling& relabelling) {
-    session.edits().run(
-        title,
-        [relabelling, workspace = session.state().workspace](Editor& editor, Progress& progress) {
-            return editor.relabel(workspace, relabelling, progress);
-        },
-        [&session](const EditResult& result) {
-            if (result.changed == 0) return;
-            session.change([&](SessionState& state) {
-                state.aimAt(makeLabel(classOf(state.rule.target)));
-                state.select(instanceOf(result.target) != 0 ? std::optional(result.target) : std::nullopt);
-            });
+    session.edits().run(title, command::Relabel{relabelling}, [&session](const EditResult& result) {
+        if (result.changed == 0) return;
+        session.change([&](SessionState& state) {
+            state.aimAt(makeLabel(classOf(state.rule.target)));
+            state.select(instanceOf(result.target) != 0 ? std::optional(result.target) : std::nullopt);
         });
+    });
 }
 
 void merge(Workbench& workbench, Label into) {

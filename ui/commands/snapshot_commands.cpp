@@ -1,6 +1,5 @@
 #include <QPointer>
 
-#include "core/review/restore.h"
 #include "ui/commands/commands.h"
 #include "ui/dialogs/safety_dialogs.h"
 #include "ui/kit/widgets.h"
@@ -19,9 +18,7 @@ void take(Session& session, const std::string& name) {
 
 void restore(Session& session, const SnapshotInfo& snapshot) {
     session.mark(MarkKind::Disagreements, nullptr);
-    session.edits().run("Restore", [&session, snapshot](Editor& editor, Progress& progress) {
-        return restoreSnapshot(*session.project(), editor, snapshot, progress);
-    });
+    session.edits().travel("Restore", command::Restore{snapshot});
 }
 
 void offerSnapshots(Workbench& bench) {

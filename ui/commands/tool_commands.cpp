@@ -30,8 +30,10 @@ void cancel(Workbench& workbench) {
 void bindToolCommands(Workbench& workbench) {
     Session& session = workbench.session();
     ToolBox& tools = workbench.view().tools();
-    workbench.bind("edit.undo", {[&session] { session.edits().undo(); }});
-    workbench.bind("edit.redo", {[&session] { session.edits().redo(); }});
+    workbench.bind("edit.undo",
+                   {[&session] { session.edits().travel("Undo", command::Undo{.optional = true}); }});
+    workbench.bind("edit.redo",
+                   {[&session] { session.edits().travel("Redo", command::Redo{.optional = true}); }});
 
     const auto mode = [](auto& state) -> auto& { return state.rule.mode; };
     workbench.bindChoice("mode.overwrite", mode, Mode::Overwrite);
@@ -40,7 +42,7 @@ void bindToolCommands(Workbench& workbench) {
     workbench.bindChoice("mode.delete", mode, Mode::Delete);
 
     for (const Tool tool : {navigateTool, lassoTool, polygonTool, rectangleTool, pointTool, brushTool,
-                            clipTool, sectionTool, objectTool, surfaceTool})
+                            aboveLineTool, belowLineTool, clipTool, sectionTool, objectTool, surfaceTool})
         workbench.bindTool(tool);
     workbench.bindSwitch("tool.visible-only",
                          [](auto& state) -> auto& { return state.workspace.visibleOnly; });

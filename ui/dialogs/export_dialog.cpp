@@ -13,6 +13,7 @@
 #include <QSpinBox>
 
 #include "core/io/formats/formats.h"
+#include "ui/kit/files.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
 #include "ui/kit/widgets.h"
@@ -58,12 +59,14 @@ ExportDialog::ExportDialog(QWidget& parent, const Project& project, Jobs& jobs,
       format_(new QComboBox),
       firstScan_(new QSpinBox),
       lastScan_(new QSpinBox),
-      merge_(new QCheckBox("&Merge the scans into one cloud, in world coordinates")),
+      merge_(new QCheckBox("&Merge into one cloud, in world coordinates")),
       someClasses_(new QCheckBox("&Only the points of chosen classes")),
       classes_(new QListWidget),
       classMap_(new QLineEdit),
       colours_(new QCheckBox("Write class colours as &RGB")),
       imageColours_(new QCheckBox("Write the camera &images' colours as RGB")),
+      classesOnly_(new QCheckBox("Write &no instances, only classes")),
+      localOrigin_(new QCheckBox("Measure from a nearby origin, so that 32-bit &positions suffice")),
       status_(plainLabel()),
       progress_(new QProgressBar),
       go_(new QPushButton("Export")),
@@ -122,7 +125,7 @@ void ExportDialog::layOut() {
     form->addRow("&Format", format_);
     QHBoxLayout* scans = row({firstScan_, plainLabel("to"), lastScan_});
     scans->addStretch();
-    addRow(form, "&Scans", firstScan_, scans);
+    addRow(form, info_.kind == SourceKind::Tiles ? "Tile&s" : "&Scans", firstScan_, scans);
     form->addRow("", merge_);
     form->setRowVisible(scans, info_.sequence);
     form->setRowVisible(merge_, info_.sequence && info_.posed);
@@ -133,9 +136,13 @@ void ExportDialog::layOut() {
     addRow(form, "&Class map", classMap_, row({classMap_, browseButton(classMap_)}));
     form->addRow("", colours_);
     form->addRow("", imageColours_);
+    form->addRow("", classesOnly_);
+    form->addRow("", localOrigin_);
+    localOrigin_->setToolTip("For PCD and PLY files that PCL or Open3D are to read");
 
-    const std::array<QWidget*, 10> tabOrder{destination_, format_,  firstScan_, lastScan_, merge_,
-                                            someClasses_, classes_, classMap_,  colours_,  imageColours_};
+    const std::array<QWidget*, 12> tabOrder{destination_, format_,       firstScan_,   lastScan_,
+                                            merge_,       someClasses_,  classes_,     classMap_,
+                                            colours_,     imageColours_, classesOnly_, localOrigin_};
     for (std::size_t i = 1; i < tabOrder.size(); ++i) setTabOrder(tabOrder[i - 1], tabOrder[i]);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
@@ -181,20 +188,21 @@ void ExportDialog::fill(const ExportRequest& request) {
     classMap_->setText(pathText(options.classMap));
     colours_->setChecked(options.classColours);
     imageColours_->setChecked(options.imageColours);
+    classesOnly_->setChecked(options.classesOnly);
+    localOrigin_->setChecked(options.localOrigin);
 }
 
 ExportRequest ExportDialog::request() const {
-    // The window has no working directory that its user would know of.
     const auto pathIn = [this](const QLineEdit* field) {
-        QString text = field->text().trimmed();
-        if (text.startsWith("~/")) text.replace(0, 1, QDir::homePath());
-        return text.isEmpty() ? Path() : info_.source.parent_path() / toPath(text);
+        return typedPath(field->text(), info_.source.parent_path());
     };
     ExportOptions options{.format = format_->currentData().toString().toStdString(),
                           .merge = merge_->isChecked(),
                           .classMap = pathIn(classMap_),
                           .classColours = colours_->isChecked(),
-                          .imageColours = imageColours_->isChecked()};
+                          .imageColours = imageColours_->isChecked(),
+                          .classesOnly = classesOnly_->isChecked(),
+                          .localOrigin = localOrigin_->isChecked()};
     if (firstScan_->value() > 0 || lastScan_->value() < lastScan_->maximum())
         options.scans = {firstScan_->value(), lastScan_->value()};
     for (int place = 0; someClasses_->isChecked() && place < classes_->count(); ++place) {

@@ -61,6 +61,8 @@ private:
     QLineEdit* classMap_;
     QCheckBox* colours_;
     QCheckBox* imageColours_;
+    QCheckBox* classesOnly_;
+    QCheckBox* localOrigin_;
     QLabel* status_;
     QProgressBar* progress_;
     QPushButton* go_;

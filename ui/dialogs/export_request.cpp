@@ -1,48 +1,48 @@
 #include "ui/dialogs/export_request.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
+#include <nlohmann/json.hpp>
 
 #include "core/project/project.h"
-#include "ui/kit/text.h"
 
 namespace stipple::ui {
 namespace {
 
+using Json = nlohmann::json;
+
 constexpr const char* settingName = "export";
+
+/// Not `force`, which holds for one export.
+template <typename Request, typename Visit>
+void forEachChoice(Request& request, Visit visit) {
+    visit("out", request.out);
+    visit("format", request.options.format);
+    visit("only_classes", request.options.onlyClasses);
+    visit("merge", request.options.merge);
+    visit("class_map", request.options.classMap);
+    visit("class_colours", request.options.classColours);
+    visit("image_colours", request.options.imageColours);
+    visit("classes_only", request.options.classesOnly);
+    visit("local_origin", request.options.localOrigin);
+}
 
 }  // namespace
 
-std::optional<ExportRequest> lastExport(const Project& project) {
-    const QJsonObject json =
-        QJsonDocument::fromJson(QByteArray::fromStdString(project.setting(settingName).value_or("")))
-            .object();
-    if (json.isEmpty()) return std::nullopt;
-    ExportOptions options{.format = json["format"].toString().toStdString(),
-                          .merge = json["merge"].toBool(),
-                          .classMap = toPath(json["class_map"].toString()),
-                          .classColours = json["class_colours"].toBool(),
-                          .imageColours = json["image_colours"].toBool()};
-    if (json.contains("scans")) options.scans = {json["scans"][0].toInt(), json["scans"][1].toInt()};
-    for (const QJsonValue id : json["only_classes"].toArray()) options.onlyClasses.push_back(id.toInt());
-    return ExportRequest{toPath(json["out"].toString()), options};
+std::optional<ExportRequest> lastExport(const Project& project) try {
+    const Json json = Json::parse(project.setting(settingName).value_or(""));
+    ExportRequest request;
+    forEachChoice(request, [&](const char* key, auto& value) { value = json.value(key, value); });
+    if (json.contains("scans"))
+        request.options.scans = json["scans"].get<std::pair<std::uint32_t, std::uint32_t>>();
+    return request;
+} catch (const Json::exception&) {
+    return std::nullopt;
 }
 
 void rememberExport(Project& project, const ExportRequest& request) {
-    const ExportOptions& options = request.options;
-    QJsonArray classes;
-    for (const ClassId id : options.onlyClasses) classes.append(id);
-    QJsonObject json{{"out", pathText(request.out)},
-                     {"format", QString::fromStdString(options.format)},
-                     {"only_classes", classes},
-                     {"merge", options.merge},
-                     {"class_map", pathText(options.classMap)},
-                     {"class_colours", options.classColours},
-                     {"image_colours", options.imageColours}};
-    if (options.scans)
-        json["scans"] = QJsonArray{qint64{options.scans->first}, qint64{options.scans->second}};
-    project.setSetting(settingName, QJsonDocument(json).toJson(QJsonDocument::Compact).toStdString());
+    Json json;
+    forEachChoice(request, [&](const char* key, const auto& value) { json[key] = value; });
+    if (request.options.scans) json["scans"] = *request.options.scans;
+    project.setSetting(settingName, json.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace stipple::ui

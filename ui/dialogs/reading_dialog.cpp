@@ -79,6 +79,8 @@ private:
         columns_->setText(QString::fromStdString(reading.options.columns));
         showFlag(QString::fromStdString(reading.flag));
         preview_->clear();
+        preview_->setHidden(reading.preview.empty());
+        if (reading.preview.empty()) return;
         preview_->setColumnCount(static_cast<int>(reading.preview[0].size()));
         preview_->setHeaderLabels(cellTexts(reading.preview[0]));
         for (const auto& row : std::span(reading.preview).subspan(1))

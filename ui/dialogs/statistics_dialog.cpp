@@ -1,13 +1,12 @@
 #include "ui/dialogs/statistics_dialog.h"
 
 #include <QBoxLayout>
-#include <QFileDialog>
 #include <QPainter>
 #include <QPushButton>
 #include <QScrollArea>
 
-#include "core/base/file.h"
 #include "core/review/statistics.h"
+#include "ui/kit/files.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
 #include "ui/kit/widgets.h"
@@ -17,14 +16,17 @@ namespace stipple::ui {
 namespace {
 
 constexpr int rowHeight = 24;
-constexpr int nameWidth = 160;
+
 constexpr int figuresWidth = 230;
 
 class ClassChart : public QWidget {
 public:
     explicit ClassChart(std::vector<ClassStatistics> rows) : rows_(std::move(rows)) {
         std::ranges::sort(rows_, std::greater(), &ClassStatistics::points);
-        setMinimumSize(nameWidth + figuresWidth + 100, rowHeight * static_cast<int>(rows_.size()));
+        for (const ClassStatistics& row : rows_)
+            nameWidth_ = std::clamp(
+                fontMetrics().horizontalAdvance(QString::fromStdString(row.info.name)) + 14, nameWidth_, 360);
+        setMinimumSize(nameWidth_ + figuresWidth + 100, rowHeight * static_cast<int>(rows_.size()));
     }
 
 protected:
@@ -33,17 +35,17 @@ protected:
         int top = 0;
         for (const ClassStatistics& row : rows_) {
             const QString name = fontMetrics().elidedText(QString::fromStdString(row.info.name),
-                                                          Qt::ElideRight, nameWidth - 10);
+                                                          Qt::ElideRight, nameWidth_ - 10);
             const int length =
-                std::max(2.0, (width() - nameWidth - figuresWidth) * row.share / rows_.front().share);
+                std::max(2.0, (width() - nameWidth_ - figuresWidth) * row.share / rows_.front().share);
             QString figures = QString::asprintf("%.2f%%  ·  ", 100 * row.share) + shortCount(row.points);
             if (row.objects > 0) figures += "  ·  " + countText(row.objects, "object");
             painter.setPen(theme::text);
-            painter.drawText(QRect(0, top, nameWidth - 10, rowHeight), Qt::AlignRight | Qt::AlignVCenter,
+            painter.drawText(QRect(0, top, nameWidth_ - 10, rowHeight), Qt::AlignRight | Qt::AlignVCenter,
                              name);
-            painter.fillRect(nameWidth, top + 4, length, rowHeight - 8, QColor(row.info.colour));
+            painter.fillRect(nameWidth_, top + 4, length, rowHeight - 8, QColor(row.info.colour));
             painter.setPen(theme::quietText);
-            painter.drawText(QRect(nameWidth + length + 8, top, figuresWidth, rowHeight), Qt::AlignVCenter,
+            painter.drawText(QRect(nameWidth_ + length + 8, top, figuresWidth, rowHeight), Qt::AlignVCenter,
                              figures);
             top += rowHeight;
         }
@@ -51,20 +53,17 @@ protected:
 
 private:
     std::vector<ClassStatistics> rows_;
+    int nameWidth_ = 80;
 };
 
 void askWhereToSave(QDialog& parent, Session& session, const std::string& csv) {
-    auto* dialog = new QFileDialog(&parent, "Save the statistics", {}, "CSV (*.csv)");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("csv");
-    QObject::connect(dialog, &QFileDialog::fileSelected, &session, [&session, csv](const QString& name) {
-        session.jobs().run(Lane::Transfers, "Saving the statistics", [&session, csv, name](Progress&) {
-            File(toPath(name), File::Mode::Create).write(0, std::as_bytes(std::span(csv)));
-            return [&session, name] { Q_EMIT session.noted("Saved " + name); };
+    const Path start = session.project()->info().source.parent_path() / "classes.csv";
+    askNewFile(parent, "Save the statistics", start, "CSV (*.csv)", [&session, csv](const Path& file) {
+        session.jobs().run(Lane::Transfers, "Saving the statistics", [&session, csv, file](Progress&) {
+            saveText(file, csv);
+            return [&session, file] { Q_EMIT session.noted("Saved " + pathText(file)); };
         });
     });
-    dialog->open();
 }
 
 }  // namespace

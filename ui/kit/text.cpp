@@ -31,6 +31,14 @@ QString shortCount(std::uint64_t count) {
     return QString::number(count / 1e9, 'g', 3) + " G";
 }
 
+QString lengthText(double metres) {
+    const double size = std::abs(metres);
+    if (size >= 1000) return QString::number(metres / 1000, 'g', 5) + " km";
+    if (size >= 1) return QString::number(std::round(metres * 100) / 100) + " m";
+    if (size >= 0.01) return QString::number(metres * 100, 'g', 3) + " cm";
+    return QString::number(std::round(metres * 1e5) / 100) + " mm";
+}
+
 QString labelText(const Schema& schema, Label label) {
     const QString name = QString::fromStdString(schema.describe(classOf(label)).name);
     return instanceOf(label) == 0 ? name : name + " #" + QString::number(instanceOf(label));

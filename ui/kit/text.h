@@ -24,6 +24,8 @@ QString linesText(const std::vector<std::string>& lines);
 QString countText(std::uint64_t count, const QString& noun);
 /// "950", "12.3 k", "4.56 M".
 QString shortCount(std::uint64_t count);
+/// "4.2 mm", "35 cm", "12.34 m", "1.2 km".
+QString lengthText(double metres);
 /// "car", or "car #3" for an object.
 QString labelText(const Schema& schema, Label label);
 QString modeText(Mode mode);

@@ -1,5 +1,4 @@
 #include <QBoxLayout>
-#include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QToolButton>
@@ -19,9 +18,14 @@ QWidget* makeCameraPanel(Session& session, Actions& actions, ToolBox& tools) {
     QObject::connect(names, &QComboBox::textActivated, names, [&session](const QString& name) {
         session.change([&](SessionState& state) { state.cameraName = name.toStdString(); });
     });
-    QLabel* scan = plainLabel();
+    QLabel* scan = plainLabel({}, "imageName");
     const auto list = [names, scan, &session] {
-        scan->setText(QString("Scan %1").arg(session.state().scans.current()));
+        const Cameras& cameras = session.cameras();
+        scan->setText(QString("Image %1").arg(cameras.scan()) +
+                      (cameras.scanOnImage() == cameras.scan()
+                           ? ""
+                           : QString(", points of scan %1").arg(cameras.scanOnImage())));
+        scan->setVisible(session.project()->info().scans.size() > 1);
         if (names->count() == 0) {
             for (const std::string& name : session.cameras().names())
                 names->addItem(QString::fromStdString(name));
@@ -30,18 +34,19 @@ QWidget* makeCameraPanel(Session& session, Actions& actions, ToolBox& tools) {
         names->setEnabled(names->count() > 1);
     };
     QObject::connect(&session.cameras(), &Cameras::changed, names, list);
-    list();
+    QObject::connect(&session, &Session::stateChanged, names, list);
 
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(6, 3, 6, 3);
-    bar->setSpacing(8);
+    bar->setSpacing(4);
     bar->addWidget(names);
+    bar->addWidget(actions.button("camera.earlier"));
+    bar->addWidget(actions.button("camera.later"));
     bar->addWidget(scan);
-    bar->addWidget(checkBox(actions["camera.points"]));
+    bar->addWidget(actions.button("camera.points", "Points"));
     bar->addStretch();
     for (const auto& [id, text] : {std::pair{"camera.look-through", "Look through"},
                                    {"camera.colour", "Colour points"},
-                                   {"camera.export-maps", "Export maps…"},
                                    {"panel.camera", "Hide"}}) {
         QToolButton* button = actions.button(id, text);
         button->setProperty("textual", true);

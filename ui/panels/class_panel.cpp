@@ -1,19 +1,23 @@
 #include <QBoxLayout>
 #include <QMenu>
+#include <QPainter>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 
+#include "core/edit/class_list.h"
 #include "ui/actions/actions.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
 #include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
 #include "ui/session/class_choices.h"
+#include "ui/session/edits.h"
 #include "ui/session/session.h"
 
 namespace stipple::ui {
 namespace {
 
-enum Column { KeyColumn, NameColumn, CountColumn, ShownColumn, StateColumn, LockColumn };
+enum Column { KeyColumn, NameColumn, IdColumn, ShownColumn, StateColumn, LockColumn };
 
 /// In the order of PointState.
 constexpr std::array stateNames{"default", "hide", "discard", "highlight", "fade"};
@@ -22,17 +26,48 @@ QIcon stateIcon(PointState state) {
     return icon(QString("state-") + stateNames[static_cast<int>(state)]);
 }
 
+constexpr int countRole = Qt::UserRole + 1;
+
+/// Draws a digit as a key, and a class's count where its name leaves room.
+class ClassDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        QStyledItemDelegate::paint(painter, option, index);
+        if (!index.parent().isValid()) return;
+        painter->save();
+        painter->setPen(theme::quietText);
+        const QString text = index.data().toString();
+        if (index.column() == KeyColumn && !text.isEmpty()) {
+            painter->setRenderHint(QPainter::Antialiasing);
+            painter->drawRoundedRect(QRectF(option.rect).adjusted(2.5, 2.5, -2.5, -2.5), 3, 3);
+        }
+        const QString count = index.data(countRole).toString();
+        const int room = option.rect.width() - option.decorationSize.width() - 18;
+        if (option.fontMetrics.horizontalAdvance(text + count) < room)
+            painter->drawText(option.rect.adjusted(0, 0, -2, 0), Qt::AlignRight | Qt::AlignVCenter, count);
+        painter->restore();
+    }
+};
+
 class ClassPanel : public QWidget {
 public:
     ClassPanel(Session& session, Actions& actions) : session_(session), actions_(actions) {
         auto* top = new QHBoxLayout;
         top->addWidget(search_);
         top->addWidget(actions.button("class.add"));
+        top->addWidget(actions.button("class.edit"));
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(6, 2, 6, 6);
         layout->addLayout(top);
         layout->addWidget(list_);
 
+        list_->setItemDelegate(new ClassDelegate(list_));
+        list_->setHeaderLabels({"", "Class", "Id", "", "", ""});
+        list_->headerItem()->setTextAlignment(IdColumn, Qt::AlignRight);
+        list_->setHeaderHidden(false);
         list_->setSelectionMode(QAbstractItemView::NoSelection);
         list_->setContextMenuPolicy(Qt::CustomContextMenu);
         connect(list_, &QTreeWidget::itemClicked, this, &ClassPanel::click);
@@ -64,14 +99,15 @@ private:
             row->setText(NameColumn, QString::fromStdString(info.name));
             row->setIcon(NameColumn, swatch(info.colour));
             row->setData(NameColumn, Qt::UserRole, info.id);
-            row->setToolTip(NameColumn,
-                            plainTip(row->text(NameColumn) + QString(" (class %1)").arg(info.id)));
+            row->setText(IdColumn, QString::number(info.id));
+            row->setText(KeyColumn, info.digit ? QString::number(*info.digit) : "");
+            row->setToolTip(KeyColumn, "The key that chooses it");
             row->setToolTip(ShownColumn, "Discard from play, or bring back");
             row->setToolTip(StateColumn, "Hide, highlight or fade");
             row->setToolTip(LockColumn, "Lock against edits");
             row->setTextAlignment(KeyColumn, Qt::AlignCenter);
-            row->setTextAlignment(CountColumn, Qt::AlignRight | Qt::AlignVCenter);
-            for (const int column : {KeyColumn, CountColumn}) row->setForeground(column, theme::quietText);
+            row->setTextAlignment(IdColumn, Qt::AlignRight | Qt::AlignVCenter);
+            row->setForeground(IdColumn, theme::quietText);
         }
         filterTree(*list_, search_->text());
         showState();
@@ -84,8 +120,9 @@ private:
         }
         auto counts = session_.project()->counts()->total().byClass();
         for (const auto& [id, row] : rows_) {
-            row->setText(CountColumn, counts[id] == 0 ? "" : shortCount(counts[id]));
-            row->setToolTip(CountColumn, countText(counts[id], "point"));
+            row->setData(NameColumn, countRole, counts[id] == 0 ? "" : shortCount(counts[id]));
+            row->setToolTip(NameColumn,
+                            plainTip(row->text(NameColumn) + '\n' + countText(counts[id], "point")));
         }
     }
 
@@ -98,8 +135,7 @@ private:
         for (const auto& [id, row] : rows_) {
             const PointState shown = ownState(state, id);
             const bool discarded = shown == PointState::Discard;
-            const auto digit = std::ranges::find(state.digitClasses, id) - state.digitClasses.begin();
-            row->setText(KeyColumn, digit < 10 ? QString::number((digit + 1) % 10) : "");
+
             row->setForeground(NameColumn, discarded ? theme::quietText : theme::text);
             setIcon(*row, ShownColumn, discarded ? stateIcon(shown) : icon("shown"));
             setIcon(*row, StateColumn, stateIcon(discarded ? PointState::Default : shown));
@@ -138,14 +174,8 @@ private:
         search_->clear();
     }
 
-    QMenu* newMenu() {
-        auto* menu = new QMenu(this);
-        menu->setAttribute(Qt::WA_DeleteOnClose);
-        return menu;
-    }
-
     void showStateMenu(ClassId id, const QPoint& place) {
-        QMenu* menu = newMenu();
+        QMenu* menu = popupMenu(*this);
         for (std::size_t number = 0; number < stateNames.size(); ++number) {
             const auto wanted = static_cast<PointState>(number);
             menu->addAction(stateIcon(wanted), stateNames[number], [this, id, wanted] {
@@ -159,7 +189,7 @@ private:
         const auto id = classAt(list_->itemAt(place));
         if (!id) return;
         session_.chooseClass(*id);
-        QMenu* menu = newMenu();
+        QMenu* menu = popupMenu(*this);
         for (const char* action :
              {"class.solo", "class.lock", "class.from", "class.rename", "class.recolour", "class.remap"}) {
             menu->addAction(actions_[action]);
@@ -167,10 +197,14 @@ private:
         QMenu* digits = menu->addMenu("Give it the key");
         for (int digit = 0; digit < 10; ++digit) {
             digits->addAction(QString::number((digit + 1) % 10), [this, id, digit] {
-                session_.change([&](SessionState& state) {
-                    std::ranges::replace(state.digitClasses, id, std::nullopt);
-                    state.digitClasses[digit] = id;
-                });
+                session_.edits().run("Classes", {},
+                                     [id, digit, project = session_.project(), state = session_.state()] {
+                                         Schema schema = withDigits(*project->schema(), state);
+                                         if (!schema.find(*id))
+                                             schema.classes.push_back(schema.describe(*id));
+                                         giveDigit(schema, *id, (digit + 1) % 10);
+                                         return command::SetClasses{schema};
+                                     });
             });
         }
         menu->popup(list_->viewport()->mapToGlobal(place));
@@ -179,7 +213,7 @@ private:
     Session& session_;
     Actions& actions_;
     QLineEdit* search_ = searchField("Search classes");
-    QTreeWidget* list_ = panelList("classes", NameColumn, {18, 0, 56, 24, 22, 24});
+    QTreeWidget* list_ = panelList("classes", NameColumn, {20, 0, asContents, 22, 20, 22});
     std::vector<ClassInfo> classes_;
     std::map<ClassId, QTreeWidgetItem*> rows_;
     std::optional<ClassId> shownActive_;

@@ -11,7 +11,7 @@
 namespace stipple::ui {
 namespace {
 
-enum Column { EditColumn, PointsColumn, TimeColumn };
+enum Column { EditColumn, PointsColumn, AuthorColumn, TimeColumn };
 
 /// On each side of the present. Going to the oldest one that is listed brings in more.
 constexpr std::uint64_t editsShown = 250;
@@ -19,15 +19,16 @@ constexpr std::uint64_t editsShown = 250;
 class HistoryPanel : public QWidget {
 public:
     explicit HistoryPanel(Session& session) : session_(session), query_(session.jobs()) {
-        list_->setHeaderLabels({"Edit", "Points", "Time"});
+        list_->setHeaderLabels({"Edit", "Points", "By", "Time"});
         list_->setHeaderHidden(false);
-        for (const int column : {PointsColumn, TimeColumn})
+        for (const int column : {PointsColumn, AuthorColumn, TimeColumn})
             list_->headerItem()->setTextAlignment(column, Qt::AlignRight);
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(6, 2, 6, 6);
         layout->addWidget(list_);
         connect(list_, &QTreeWidget::itemClicked, this, [this](QTreeWidgetItem* row) {
-            session_.edits().goTo(row->data(EditColumn, Qt::UserRole).toULongLong());
+            session_.edits().travel("History",
+                                    command::GoTo{row->data(EditColumn, Qt::UserRole).toULongLong()});
         });
         connect(&session, &Session::projectChanged, this, &HistoryPanel::read);
     }
@@ -47,6 +48,10 @@ private:
         const Schema schema = session_.shownSchema();
         const std::uint64_t first = done - std::min(done, editsShown) + 1;
         list_->clear();
+        // One author is named in the tips, which leaves the room to the edits.
+        list_->setColumnHidden(AuthorColumn, std::ranges::all_of(edits, [&](const EditSummary& edit) {
+                                   return edit.author == edits.back().author;
+                               }));
         for (std::uint64_t number = std::min(edits.size(), done + editsShown); number >= first; --number) {
             addRow(number, done, describe(edits[number - 1], schema));
         }
@@ -55,22 +60,27 @@ private:
 
     static QTreeWidgetItem* describe(const EditSummary& edit, const Schema& schema) {
         const QDateTime time = QDateTime::fromSecsSinceEpoch(edit.time);
-        const bool oneLabel = edit.target.has_value();
+        const QString author = QString::fromStdString(edit.author);
         const QString what =
-            (oneLabel ? labelText(schema, *edit.target) + ", " : "") + QString::fromStdString(edit.tool);
+            (edit.target ? labelText(schema, *edit.target) + ", " : "") +
+            QString::fromStdString(edit.detail.empty() || edit.tool == "merge" ? edit.tool : edit.detail);
         auto* row =
-            new QTreeWidgetItem({what, shortCount(edit.changed),
+            new QTreeWidgetItem({what, edit.changed > 0 ? shortCount(edit.changed) : "", author,
                                  time.toString(time.date() == QDate::currentDate() ? "HH:mm" : "d MMM")});
         row->setIcon(EditColumn,
-                     oneLabel ? swatch(schema.describe(classOf(*edit.target)).colour) : icon("blank"));
-        row->setToolTip(EditColumn, plainTip(what + '\n' + countText(edit.changed, "point") + '\n' +
-                                             time.toString("yyyy-MM-dd HH:mm:ss")));
+                     edit.target ? swatch(schema.describe(classOf(*edit.target)).colour) : icon("blank"));
+        QStringList tip{what, QString::fromStdString(edit.detail), countText(edit.changed, "point"), author,
+                        time.toString("yyyy-MM-dd HH:mm:ss")};
+        tip.removeAll({});
+        tip.removeDuplicates();
+        for (int column = EditColumn; column <= TimeColumn; ++column)
+            row->setToolTip(column, plainTip(tip.join('\n')));
         return row;
     }
 
     void addRow(std::uint64_t number, std::uint64_t done, QTreeWidgetItem* row) {
         row->setData(EditColumn, Qt::UserRole, qulonglong{number});
-        for (const int column : {EditColumn, PointsColumn, TimeColumn}) {
+        for (const int column : {EditColumn, PointsColumn, AuthorColumn, TimeColumn}) {
             if (column != EditColumn) row->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
             if (number > done) row->setForeground(column, theme::quietText.darker(130));
         }
@@ -80,7 +90,7 @@ private:
 
     Session& session_;
     LatestQuery query_;
-    QTreeWidget* list_ = panelList("history", EditColumn, {0, 58, 54});
+    QTreeWidget* list_ = panelList("history", EditColumn, {0, asContents, 52, asContents});
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <QBoxLayout>
 
+#include <QMenu>
+
 #include "core/commands/command.h"
 #include "core/review/remarks.h"
 #include "ui/actions/actions.h"
@@ -24,6 +26,9 @@ public:
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(0, 0, 0, 0);
         layout->addWidget(list_);
+        list_->setColumnHidden(ScanColumn, !isDrive(session));
+        list_->setContextMenuPolicy(Qt::CustomContextMenu);
+        connect(list_, &QWidget::customContextMenuRequested, this, &RemarkList::showMenu);
         connect(list_, &QTreeWidget::itemClicked, this, &RemarkList::click);
         connect(&session, &Session::projectChanged, this, [this] {
             if (*session_.project()->remarks() != remarks_) list(*session_.project()->remarks());
@@ -32,10 +37,25 @@ public:
     }
 
 private:
-    void change(const ProjectCommand& command) {
-        session_.edits().run("Remark", [command](Editor& editor, Progress& progress) {
-            return run(editor, {}, command, progress);
+    void change(const ProjectCommand& command) { session_.edits().run("Remark", command); }
+
+    void showMenu(const QPoint& place) {
+        QTreeWidgetItem* row = list_->itemAt(place);
+        if (!row) return;
+        list_->setCurrentItem(row);
+        const Remark remark = remarks_[list_->indexOfTopLevelItem(row)];
+        QMenu* menu = popupMenu(*this);
+        menu->addAction("&Go to it", [this, remark] { visit(remark); });
+        menu->addAction(remark.resolved ? "&Open it again" : "&Resolve it",
+                        [this, remark] { toggle(remark); });
+        menu->addAction("&Edit…", [this, remark] {
+            askText(*this, "Remark", "Its text:", remark.text,
+                    [this, id = remark.id](const std::string& text) {
+                        change(command::ChangeRemark{.id = id, .text = text});
+                    });
         });
+        menu->addAction("&Delete", [this, remark] { change(command::DeleteRemark{remark.id}); });
+        menu->popup(list_->viewport()->mapToGlobal(place));
     }
 
     void list(const std::vector<Remark>& remarks) {
@@ -46,7 +66,9 @@ private:
             auto* row = new QTreeWidgetItem(list_, {{}, text, QString("scan %1").arg(remark.scan)});
             row->setIcon(ResolvedColumn, icon(remark.resolved ? "tick" : "state-highlight"));
             row->setToolTip(ResolvedColumn, remark.resolved ? "Open it again" : "Resolve it");
-            row->setToolTip(TextColumn, plainTip(text));
+            row->setToolTip(
+                TextColumn,
+                plainTip(text + (remark.author.empty() ? "" : '\n' + QString::fromStdString(remark.author))));
             row->setForeground(TextColumn, remark.resolved ? theme::quietText : theme::text);
             row->setForeground(ScanColumn, theme::quietText);
         }
@@ -73,12 +95,16 @@ private:
     }
 
     void click(QTreeWidgetItem* row, int column) {
-        const std::size_t number = list_->indexOfTopLevelItem(row);
-        const Remark remark = remarks_[number];
-        if (column == ResolvedColumn) {
-            change(command::ChangeRemark{.id = remark.id, .resolved = !remark.resolved});
-            return;
-        }
+        const Remark remark = remarks_[list_->indexOfTopLevelItem(row)];
+        if (column == ResolvedColumn) return toggle(remark);
+        visit(remark);
+    }
+
+    void toggle(const Remark& remark) {
+        change(command::ChangeRemark{.id = remark.id, .resolved = !remark.resolved});
+    }
+
+    void visit(const Remark& remark) {
         session_.change([&](SessionState& state) { state.scans.reveal(remark.scan, remark.scan); });
         flyTo(session_, {remark.position, remark.position});
         Q_EMIT session_.advised(QString::fromStdString(remark.text));
@@ -86,7 +112,7 @@ private:
 
     Session& session_;
     LatestQuery pinQuery_{session_.jobs()};
-    QTreeWidget* list_ = panelList("remarks", TextColumn, {26, 0, 76});
+    QTreeWidget* list_ = panelList("remarks", TextColumn, {26, 0, asContents});
     std::vector<Remark> remarks_;
 };
 

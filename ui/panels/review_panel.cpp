@@ -4,6 +4,8 @@
 #include <QProgressBar>
 
 #include "core/review/checks.h"
+#include "core/select/point_query.h"
+#include "core/view/trajectory.h"
 #include "ui/actions/actions.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
@@ -11,6 +13,8 @@
 #include "ui/panels/panels.h"
 #include "ui/session/camera_moves.h"
 #include "ui/session/session.h"
+#include "ui/view/cloud_view.h"
+#include "ui/view/overlays.h"
 #include "ui/workbench/workbench.h"
 
 namespace stipple::ui {
@@ -24,7 +28,13 @@ constexpr std::array kindHeadings{"No instance", "In pieces", "Vanishes", "Jumps
 
 class ReviewPanel : public QWidget {
 public:
-    ReviewPanel(Session& session, Actions& actions) : session_(session), actions_(actions) {
+    explicit ReviewPanel(Workbench& workbench) : workbench_(workbench), session_(workbench.session()) {
+        Actions& actions = workbench.commands();
+        workbench.view().tools().add(
+            Pending{.drop = [this] { return leave(); }, .caption = [this] { return caption(); }});
+        workbench.view().addOverlay(
+            [this](QPainter& painter, const Projection& projection) { paintFinding(painter, projection); });
+        list_->setColumnHidden(1, !isDrive(session_));
         actions.bind("review.check", *this, {[this] { check(); }});
         actions.bind("review.next-finding", *this,
                      {.run = [this] { visitNext(); }, .enabled = [this] { return !findings_.empty(); }});
@@ -43,9 +53,9 @@ public:
         layout->addWidget(plainLabel("Findings", "heading"));
         layout->addWidget(list_, 2);
         layout->addWidget(plainLabel("Remarks", "heading"));
-        layout->addWidget(makeRemarkList(session, actions), 1);
+        layout->addWidget(makeRemarkList(session_, actions), 1);
         connect(list_, &QTreeWidget::itemClicked, this, &ReviewPanel::visit);
-        connect(&session, &Session::projectChanged, this, &ReviewPanel::showProgress);
+        connect(&session_, &Session::projectChanged, this, &ReviewPanel::showProgress);
         showProgress();
     }
 
@@ -68,6 +78,7 @@ private:
     }
 
     void list(const std::vector<Finding>& findings) {
+        leave();
         findings_ = findings;
         list_->clear();
         const Schema schema = session_.shownSchema();
@@ -87,23 +98,60 @@ private:
             row->setForeground(1, theme::quietText);
             row->setData(0, Qt::UserRole, qulonglong{number});
         }
-        if (visibleRegion().isEmpty()) actions_["panel.review"]->trigger();
-        actions_.refresh();
+        workbench_.showPanel("review");
+        workbench_.commands().refresh();
         Q_EMIT session_.noted("The checks made " + countText(findings.size(), "finding"));
     }
 
     void visit(const QTreeWidgetItem* row) {
         if (!row->parent()) return;
-        const Finding& finding = findings_[row->data(0, Qt::UserRole).toULongLong()];
-        session_.change([&](SessionState& state) {
-            state.select(finding.label);
-            // Other scans would bury a speck.
-            if (finding.kind == Finding::Kind::Speck)
-                state.scans.setRange(finding.firstScan, finding.lastScan);
-            state.scans.reveal(finding.firstScan, finding.lastScan);
-        });
+        const Finding finding = findings_[row->data(0, Qt::UserRole).toULongLong()];
+        leave();
+        visited_ = finding;
+        if (session_.state().scans.window().countWithin(finding.firstScan, finding.lastScan) == 0) {
+            const ScanCursor before = session_.state().scans;
+            session_.change(
+                [&](SessionState& state) { state.scans.reveal(finding.firstScan, finding.lastScan); });
+            detour_ = {before, session_.state().scans.window()};
+        }
         flyTo(session_, finding.bounds);
-        Q_EMIT session_.advised(QString::fromStdString(finding.message));
+        markQuery_.run([this, finding, project = session_.project()](Progress& progress) {
+            const Play place{.window = {finding.firstScan, finding.lastScan}, .clip = finding.bounds};
+            const PointQuery query =
+                queryLabels(*project, place, [&](Label label) { return label == finding.label; });
+            return [this, points = std::make_shared<const Selection>(select(*project, query, progress))] {
+                session_.mark(MarkKind::Finding, points);
+            };
+        });
+    }
+
+    /// The scans in play go back to what they were, unless the user has changed them since.
+    bool leave() {
+        if (!std::exchange(visited_, std::nullopt)) return false;
+        markQuery_.drop();
+        session_.change([detour = std::exchange(detour_, std::nullopt)](SessionState& state) {
+            state.marks.erase(MarkKind::Finding);
+            if (detour && detour->second == state.scans.window()) state.scans = detour->first;
+        });
+        return true;
+    }
+
+    QString caption() const {
+        if (!visited_) return {};
+        QString text = QString::fromStdString(visited_->message) + '\n';
+        if (detour_ && detour_->second == session_.state().scans.window())
+            text += "To show it, edits now touch " +
+                    windowText(detour_->second, session_.project()->info().scans.size()) + ". ";
+        return text + "F8 goes on, Esc leaves";
+    }
+
+    /// A ring shows through the points that would bury a speck.
+    void paintFinding(QPainter& painter, const Projection& projection) const {
+        const auto extent = visited_ ? projection.extentOf(visited_->bounds) : std::nullopt;
+        if (!extent) return;
+        const auto& [low, high] = *extent;
+        paintRing(painter, {(low.x + high.x) / 2, (low.y + high.y) / 2},
+                  distanceBetween(low, high) / 2 + 12 * devicePixelRatio(), Qt::white);
     }
 
     void visitNext() {
@@ -114,18 +162,22 @@ private:
         visit(row);
     }
 
+    Workbench& workbench_;
     Session& session_;
-    Actions& actions_;
+    LatestQuery markQuery_{session_.jobs()};
+    std::optional<Finding> visited_;
+    /// The scans before a visit had to change them, and the window that it set.
+    std::optional<std::pair<ScanCursor, ScanWindow>> detour_;
     QLabel* progress_ = plainLabel({}, "progress");
     QProgressBar* bar_ = new QProgressBar;
-    QTreeWidget* list_ = panelList("findings", 0, {0, 76});
+    QTreeWidget* list_ = panelList("findings", 0, {0, asContents});
     std::vector<Finding> findings_;
 };
 
 }  // namespace
 
 QWidget* makeReviewPanel(Workbench& workbench) {
-    return new ReviewPanel(workbench.session(), workbench.commands());
+    return new ReviewPanel(workbench);
 }
 
 }  // namespace stipple::ui

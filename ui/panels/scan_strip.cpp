@@ -10,6 +10,9 @@ namespace stipple::ui {
 namespace {
 
 constexpr QColor labelledColour(0x4a, 0x9d, 0x74);
+constexpr QColor unfinishedColour(0xb0, 0x7a, 0x34);
+/// Of the strip's height: a scan that lacks one point must not look full.
+constexpr double tallestUnfinished = 0.75;
 constexpr int objectBandHeight = 4;
 
 }  // namespace
@@ -71,9 +74,9 @@ void ScanStrip::paintEvent(QPaintEvent*) {
         const double share = *std::min_element(shares_.begin() + first, shares_.begin() + end);
         const bool gap = span(0, 0).width() >= 6 && scanAt(x + 1) != first;
         if (share < 0 || gap) continue;
-        const int bar = std::lround(share * height());
+        const int bar = std::lround(std::ceil(share * height() * (share < 1 ? tallestUnfinished : 1)));
         painter.fillRect(x, 0, 1, height() - bar, theme::line);
-        painter.fillRect(x, height() - bar, 1, bar, labelledColour);
+        painter.fillRect(x, height() - bar, 1, bar, share < 1 ? unfinishedColour : labelledColour);
         if (std::find(holdsSelected_.begin() + first, holdsSelected_.begin() + end, true) !=
             holdsSelected_.begin() + end) {
             painter.fillRect(x, 0, 1, objectBandHeight, QColor(highlightColour));

@@ -4,6 +4,7 @@
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
 #include "ui/panels/panels.h"
+#include "ui/session/camera_moves.h"
 #include "ui/session/pointer.h"
 #include "ui/session/session.h"
 
@@ -53,10 +54,11 @@ private:
         const LabelRule rule = state.strokeRule();
         const ClassId id = classOf(rule.target);
         tool_->setText(QString(state.tool.name) + "  ·  " +
-                       (state.splitting ? "Split" : modeText(rule.mode)));
+                       (state.splitting ? "Split" : modeText(rule.mode)) +
+                       (rule.keepInstance ? ", keeping instances" : ""));
         swatch_->setPixmap(swatch(schema.describe(id).colour).pixmap(QSize(16, 16), devicePixelRatio()));
-        target_->setText(rule.newInstance ? "a new " + labelText(schema, makeLabel(id))
-                                          : labelText(schema, rule.target));
+        target_->setText(rule.newInstance || rule.pending ? "a new " + labelText(schema, makeLabel(id))
+                                                          : labelText(schema, rule.target));
     }
 
     void showPoint() {
@@ -65,9 +67,12 @@ private:
             point_->clear();
             return;
         }
-        const QString place =
-            QString::asprintf("  ·  scan %u, point %u  ·  %.2f, %.2f, %.2f", hit->id.scan, hit->id.index,
-                              hit->position.x, hit->position.y, hit->position.z);
+        const QString scan = session_.project()->info().scans.size() == 1
+                                 ? ""
+                                 : QString(isDrive(session_) ? "scan %1, " : "tile %1, ").arg(hit->id.scan);
+        const QString place = "  ·  " + scan +
+                              QString::asprintf("point %u  ·  %.2f, %.2f, %.2f", hit->id.index,
+                                                hit->position.x, hit->position.y, hit->position.z);
         point_->setText(labelText(*session_.project()->schema(), hit->label) + place);
     }
 

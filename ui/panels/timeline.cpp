@@ -8,6 +8,7 @@
 #include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/scan_strip.h"
+#include "ui/session/camera_moves.h"
 
 namespace stipple::ui {
 namespace {
@@ -21,9 +22,10 @@ public:
         for (const char* id : {"scan.previous", "scan.play", "scan.next"})
             layout->addWidget(actions.button(id));
         layout->addWidget(new ScanStrip(session), 1);
-        layout->addWidget(actions.button("scan.single", "Scan"));
-        layout->addWidget(actions.button("scan.window", "Window"));
-        layout->addWidget(actions.button("scan.drive", "Drive"));
+        const bool drive = isDrive(session);
+        layout->addWidget(actions.button("scan.single", drive ? "Scan" : "Tile"));
+        layout->addWidget(actions.button("scan.window", drive ? "Window" : "Some"));
+        layout->addWidget(actions.button("scan.drive", drive ? "Drive" : "All"));
         layout->addWidget(first_);
         layout->addWidget(plainLabel("to", "quiet"));
         layout->addWidget(last_);

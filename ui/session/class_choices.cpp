@@ -1,14 +1,25 @@
 #include "ui/session/class_choices.h"
 
+#include "core/edit/class_list.h"
+
 namespace stipple::ui {
 
 std::vector<ClassInfo> listedClasses(const Session& session) {
-    const Schema schema = session.shownSchema();
+    const Schema schema = withDigits(session.shownSchema(), session.state());
     std::vector<ClassInfo> classes = schema.classes;
     for (const auto& [id, points] : session.project()->counts()->total().byClass()) {
         if (!schema.find(id)) classes.push_back(schema.describe(id));
     }
     return classes;
+}
+
+Schema withDigits(Schema schema, const SessionState& state) {
+    if (std::ranges::any_of(schema.classes, [](const ClassInfo& info) { return info.digit.has_value(); }))
+        return schema;
+    for (int place = 0; place < std::ssize(state.digitClasses); ++place) {
+        if (const auto id = state.digitClasses[place]) giveDigit(schema, *id, (place + 1) % 10);
+    }
+    return schema;
 }
 
 PointState ownState(const SessionState& state, ClassId id) {

@@ -9,6 +9,9 @@ namespace stipple::ui {
 /// The schema's classes, then any other that points carry.
 std::vector<ClassInfo> listedClasses(const Session& session);
 
+/// Classes that name no digits get those of the state.
+Schema withDigits(Schema schema, const SessionState& state);
+
 /// As it was set, whatever is isolated.
 PointState ownState(const SessionState& state, ClassId id);
 /// Sets the state, or returns to Default from it.

@@ -8,6 +8,8 @@ namespace stipple::ui {
 namespace {
 
 QString outcomeText(const QString& title, const EditResult& result) {
+    if (result.changed == 0 && !result.detail.empty())
+        return title + ": " + QString::fromStdString(result.detail);
     QString text = title + ": " + countText(result.changed, "point") + " changed";
     if (result.onlyFirstScans) {
         text += ", only in the " + countText(*result.onlyFirstScans, "scan") + " imported so far";
@@ -30,54 +32,44 @@ std::optional<Label> successorOf(Label object, const Tally& before, const Tally&
 
 }  // namespace
 
-Aim Aim::of(const SessionState& state) {
-    return {state.strokeRule(), state.splitting || state.rule.newInstance ? nullptr : state.newObject};
-}
-
-LabelRule Aim::resolve() const {
-    LabelRule resolved = rule;
-    if (newObject && *newObject != 0) {
-        resolved.target = makeLabel(classOf(rule.target), *newObject);
-        resolved.newInstance = false;
-    }
-    return resolved;
-}
-
 Edits::Edits(Session& session)
     : session_(session), editor_(*session.project(), [&session] { Q_EMIT session.cloudChanged(); }) {}
 
-void Edits::run(const QString& title, Work work, Then then) {
+void Edits::run(const QString& title, ProjectCommand command, Then then) {
+    run(
+        title, session_.state().workspace, [command = std::move(command)] { return command; },
+        std::move(then));
+}
+
+void Edits::run(const QString& title, const Workspace& workspace, Make make, Then then) {
     session_.jobs().run(Lane::Edits, title,
-                        [this, title, work = std::move(work), then = std::move(then)](Progress& progress) {
-                            return [this, title, then, result = work(editor_, progress)] {
-                                Q_EMIT session_.projectChanged();
-                                Q_EMIT session_.noted(outcomeText(title, result));
-                                if (result.changed > 0) backUp();
-                                if (then) then(result);
+                        [=, this, make = std::move(make), then = std::move(then)](Progress& progress) {
+                            const auto before = editor_.project().counts();
+                            const Outcome outcome = stipple::run(editor_, workspace, make(), progress);
+                            return [=, this, after = editor_.project().counts()] {
+                                counts_ = {before, after};
+                                report(title, outcome);
+                                if (then) then(outcome);
                             };
                         });
 }
 
-void Edits::stroke(const QString& title, Stroke work) {
-    stroke(title, session_.state().workspace, Aim::of(session_.state()), std::move(work));
-    if (session_.state().splitting) session_.change([](SessionState& state) { state.splitting = false; });
+void Edits::report(const QString& title, const Outcome& outcome) {
+    if (const LabelRule rule = session_.state().rule; rule.pending && rule.pending->instance != 0)
+        session_.change([&](SessionState& state) {
+            state.aimAt(makeLabel(classOf(rule.target), rule.pending->instance));
+        });
+    Q_EMIT session_.projectChanged();
+    // The editor tells of new labels sooner.
+    if (outcome.stepped && (outcome.changed == 0 || !outcome.detail.empty())) Q_EMIT session_.cloudChanged();
+    Q_EMIT session_.noted(outcomeText(title, outcome));
+    if (outcome.stepped) backUp();
 }
 
-void Edits::stroke(const QString& title, const Workspace& workspace, const Aim& aim, Stroke work) {
-    const auto madeObject = [aim](const EditResult& result) {
-        return aim.newObject && result.changed > 0 && instanceOf(result.target) != 0;
-    };
-    run(
-        title,
-        [=, work = std::move(work)](Editor& editor, Progress& progress) {
-            const EditResult result = work(editor, workspace, aim.resolve(), progress);
-            if (madeObject(result)) *aim.newObject = instanceOf(result.target);
-            return result;
-        },
-        [=, this](const EditResult& result) {
-            if (madeObject(result) && session_.state().newObject == aim.newObject)
-                session_.change([&](SessionState& state) { state.aimAt(result.target); });
-        });
+LabelRule Edits::takeRule() {
+    LabelRule rule = session_.state().strokeRule();
+    if (session_.state().splitting) session_.change([](SessionState& state) { state.splitting = false; });
+    return rule;
 }
 
 void Edits::label(const Shape& shape, const InImage& image) {
@@ -86,43 +78,12 @@ void Edits::label(const Shape& shape, const InImage& image) {
     const Pointer& pointer = session_.pointer();
     const Workspace workspace =
         std::holds_alternative<PointShape>(shape) ? pointer.pickingIn(image) : pointer.drawingIn(image);
-    stroke(title,
-           [shape, workspace](Editor& editor, const Workspace&, const LabelRule& rule, Progress& progress) {
-               return editor.label(workspace, shape, rule, progress);
-           });
+    run(title, workspace, [shape, rule = takeRule()] { return command::LabelShape{shape, rule}; });
 }
 
-// Only the editing thread knows whether the edits queued before leave a step to take.
-void Edits::undo() {
-    travel("Undo", [this](Editor& editor, Progress& progress) {
-        return session_.project()->history().done > 0 ? editor.undo(progress) : EditResult{};
-    });
-}
-
-void Edits::redo() {
-    travel("Redo", [this](Editor& editor, Progress& progress) {
-        const HistoryPosition history = session_.project()->history();
-        return history.done < history.total ? editor.redo(progress) : EditResult{};
-    });
-}
-
-void Edits::goTo(std::uint64_t done) {
-    travel("History", [done](Editor& editor, Progress& progress) { return editor.goTo(done, progress); });
-}
-
-void Edits::travel(const QString& title, Work work) {
-    const auto counts = std::make_shared<std::array<std::shared_ptr<const LabelCounts>, 2>>();
-    run(
-        title,
-        [this, counts, work = std::move(work)](Editor& editor, Progress& progress) {
-            counts->front() = session_.project()->counts();
-            const EditResult result = work(editor, progress);
-            counts->back() = session_.project()->counts();
-            return result;
-        },
-        [this, counts](const EditResult&) {
-            followObjects(counts->front()->total(), counts->back()->total());
-        });
+void Edits::travel(const QString& title, const ProjectCommand& command) {
+    run(title, command,
+        [this](const Outcome&) { followObjects(counts_.first->total(), counts_.second->total()); });
 }
 
 void Edits::followObjects(const Tally& before, const Tally& after) {
@@ -132,7 +93,7 @@ void Edits::followObjects(const Tally& before, const Tally& after) {
                       [&](Label label) { return !state.selected || after.pointsOf(label) == 0; });
         const Label target = state.rule.target;
         const auto& [undone, standIn] = undoneTarget_;
-        if (state.newObject && state.newObject == standIn.lock() &&
+        if (state.rule.pending && state.rule.pending == standIn.lock() &&
             after.pointsOf(undone) > before.pointsOf(undone)) {
             state.aimAt(undone);
         } else if (instanceOf(target) == 0) {
@@ -142,23 +103,10 @@ void Edits::followObjects(const Tally& before, const Tally& after) {
         } else {
             // Its instance is free again, and another object may get it first.
             state.aimAt(makeLabel(classOf(target)));
-            state.newObject = std::make_shared<InstanceId>();
-            undoneTarget_ = {target, state.newObject};
+            state.rule.pending = std::make_shared<PendingObject>();
+            undoneTarget_ = {target, state.rule.pending};
         }
     });
-}
-
-void Edits::changeSchema(std::function<void(Schema&)> apply) {
-    session_.jobs().run(Lane::Edits, "Changing the classes",
-                        [this, apply = std::move(apply)](Progress& progress) {
-                            Schema schema = *session_.project()->schema();
-                            apply(schema);
-                            stipple::run(editor_, {}, command::SetClasses{schema}, progress);
-                            return [this] {
-                                Q_EMIT session_.projectChanged();
-                                Q_EMIT session_.cloudChanged();
-                            };
-                        });
 }
 
 void Edits::backUp() {

@@ -1,52 +1,39 @@
 #pragma once
 
-#include "core/edit/editor.h"
+#include "core/commands/command.h"
 #include "ui/session/session.h"
 
 namespace stipple::ui {
 
-/// What a stroke gives its points, as the user had set it at the gesture.
-struct Aim {
-    LabelRule rule;
-    /// See SessionState::newObject.
-    std::shared_ptr<InstanceId> newObject;
-
-    static Aim of(const SessionState& state);
-    /// On the editing thread, which alone knows whether the new object has its instance yet.
-    LabelRule resolve() const;
-};
-
-/// Queues the changes to the project in the order of the gestures, and tells of their outcome.
+/// Queues the commands that change the project, in the order of the gestures, and tells of their outcome.
 class Edits {
 public:
-    using Work = std::function<EditResult(Editor&, Progress&)>;
-    using Then = std::function<void(const EditResult&)>;
-    using Stroke = std::function<EditResult(Editor&, const Workspace&, const LabelRule&, Progress&)>;
+    /// Called on the editing thread when its turn comes, so it sees the edits before it.
+    using Make = std::function<ProjectCommand()>;
+    using Then = std::function<void(const Outcome&)>;
 
     explicit Edits(Session& session);
 
-    /// `title` names the edit in its progress, its outcome and its failure.
-    void run(const QString& title, Work work, Then then = {});
-    /// An edit with the workspace and the aim as they are now.
-    void stroke(const QString& title, Stroke work);
-    void stroke(const QString& title, const Workspace& workspace, const Aim& aim, Stroke work);
+    /// With the workspace as it is now. `title` names the edit in its progress, its outcome and its failure.
+    void run(const QString& title, ProjectCommand command, Then then = {});
+    void run(const QString& title, const Workspace& workspace, Make make, Then then = {});
+    /// The rule for a stroke that is made now. A split is good for one stroke.
+    LabelRule takeRule();
     void label(const Shape& shape, const InImage& image);
-    void undo();
-    void redo();
-    void goTo(std::uint64_t done);
-    /// `apply` gets the classes as they are when its turn comes, on the editing thread.
-    void changeSchema(std::function<void(Schema&)> apply);
+    /// A move through the history, after which the selection and the target follow their objects.
+    void travel(const QString& title, const ProjectCommand& command);
 
 private:
-    /// A move through the history, after which the selection and the target follow their objects.
-    void travel(const QString& title, Work work);
+    void report(const QString& title, const Outcome& outcome);
     void followObjects(const Tally& before, const Tally& after);
     void backUp();
 
     Session& session_;
     Editor editor_;
+    /// The counts before and after the edit whose outcome is being told.
+    std::pair<std::shared_ptr<const LabelCounts>, std::shared_ptr<const LabelCounts>> counts_;
     /// The target whose last points an undo took, with the new object that stands for it since.
-    std::pair<Label, std::weak_ptr<InstanceId>> undoneTarget_;
+    std::pair<Label, std::weak_ptr<PendingObject>> undoneTarget_;
     std::optional<Stopwatch> sinceBackupTried_;
 };
 

@@ -36,9 +36,12 @@ void ImportRun::start(std::shared_ptr<Importer> importer) {
             const auto running =
                 importer ? importer : std::make_shared<Importer>(session_.project(), progress);
             if (!running->warnings().empty()) Q_EMIT session_.warned(linesText(running->warnings()));
+            if (importer && !running->source().account.empty())
+                Q_EMIT session_.advised(linesText(running->source().account));
             running->run(progress, showSegment);
             return [this, scans = session_.project()->info().scans.size()] {
-                Q_EMIT session_.noted(scans == 1 ? "Imported" : "Imported " + countText(scans, "scan"));
+                Q_EMIT session_.noted(!isDrive(session_) ? "Imported"
+                                                         : "Imported " + countText(scans, "scan"));
             };
         } catch (const std::exception& error) {
             if (Project::isProject(session_.project()->folder())) throw;

@@ -1,20 +1,16 @@
 #include "ui/session/opening.h"
 
-#include <QStandardPaths>
 #include <nlohmann/json.hpp>
 
 #include "core/io/ambiguity.h"
 #include "core/project/importer.h"
 #include "core/project/project_lock.h"
 #include "core/sample/sample_drive.h"
+#include "ui/kit/files.h"
 #include "ui/kit/text.h"
 
 namespace stipple::ui {
 namespace {
-
-Path dataFolder() {
-    return toPath(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)) / "stipple";
-}
 
 OpenedProject openProject(const Path& folder, Access access) try {
     auto project = std::make_shared<Project>(folder, access);
@@ -60,8 +56,10 @@ OpenedProject openPath(const Path& path, const SourceOptions& options, bool read
         return opened;
     }
     if (readOnly) failIn(path, "has no project yet, so it cannot be opened read-only");
-    askAboutPoses(path, options);
-    auto importer = std::make_shared<Importer>(path, folder, options, progress);
+    SourceOptions asking = options;
+    asking.asking = true;
+    askAboutPoses(path, asking);
+    auto importer = std::make_shared<Importer>(path, folder, asking, progress);
     return {.project = importer->project(), .importer = importer};
 }
 

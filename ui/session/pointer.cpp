@@ -1,6 +1,7 @@
 #include "ui/session/pointer.h"
 
 #include "ui/kit/text.h"
+#include "ui/session/cameras.h"
 
 namespace stipple::ui {
 
@@ -12,7 +13,7 @@ Workspace Pointer::drawingIn(const InImage& image) const {
 
 Workspace Pointer::pickingIn(const InImage& image) const {
     Workspace workspace = drawingIn(image);
-    if (image) workspace.play.window = {session_.state().scans.current(), session_.state().scans.current()};
+    if (image) workspace.play.window = {session_.cameras().scanOnImage(), session_.cameras().scanOnImage()};
     return workspace;
 }
 

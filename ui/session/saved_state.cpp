@@ -5,6 +5,7 @@
 #include "core/io/text/json_depth.h"
 #include "core/project/project.h"
 #include "core/view/navigation.h"
+#include "core/view/upright.h"
 
 namespace stipple::ui {
 namespace {
@@ -74,21 +75,18 @@ void forEachPlainValue(State& state, Visit visit) {
 }
 
 Json write(const Camera& camera) {
-    return {{"eye", write(camera.eye)},
-            {"target", write(camera.target)},
-            {"up", write(camera.up)},
-            {"orthographic", camera.orthographic},
-            {"height", camera.viewHeight}};
+    return {{"eye", write(camera.eye)},    {"target", write(camera.target)},
+            {"up", write(camera.up)},      {"orthographic", camera.orthographic},
+            {"height", camera.viewHeight}, {"fov", camera.fieldOfView}};
 }
 
 Camera readCamera(const Json& json) {
-    const Camera camera{.eye = readVec3(json.at("eye")),
-                        .target = readVec3(json.at("target")),
-                        .up = readVec3(json.at("up")),
-                        .orthographic = json.at("orthographic"),
-                        .viewHeight = json.at("height")};
-    projectionOf(camera);
-    return camera;
+    return {.eye = readVec3(json.at("eye")),
+            .target = readVec3(json.at("target")),
+            .up = readVec3(json.at("up")),
+            .orthographic = json.at("orthographic"),
+            .fieldOfView = json.value("fov", Camera().fieldOfView),
+            .viewHeight = json.at("height")};
 }
 
 Json write(const Play& play) {
@@ -162,6 +160,7 @@ void readScans(const Json& json, ScanCursor& scans) {
 SessionState firstState(const Project& project) {
     SessionState state;
     state.workspace.camera = lookFrom({}, StandardView::Oblique);
+    state.followSensor = true;
     state.scans = ScanCursor(project.info().scans.size());
     // Scans with no poses make no sense on top of each other.
     if (!project.info().posed) state.scans.setScope(ScanScope::Single);
@@ -187,7 +186,14 @@ void read(const Json& json, SessionState& state) {
     }
     if (json.contains("showCamera")) state.showCamera = json["showCamera"].get<bool>();
     state.autoFit = !json.contains("camera");
-    if (!state.autoFit) state.workspace.camera = readCamera(json["camera"]);
+    Camera& camera = *state.workspace.camera;
+    if (!state.autoFit) camera = readCamera(json["camera"]);
+    if (json.contains("vertical")) camera.vertical = readVec3(json["vertical"]);
+    if (state.autoFit) camera = lookFrom(camera, StandardView::Oblique);
+    projectionOf(camera);
+    Play& play = state.workspace.play;
+    play.slabAxis = axisOf(camera.vertical);
+    if (play.section) play.section->vertical = camera.vertical;
 }
 
 }  // namespace
@@ -198,6 +204,7 @@ std::string toJson(const SessionState& state) {
                       [&](const char* place, const auto& value) { json[Json::json_pointer(place)] = value; });
     json["display"]["base"] = write(state.workspace.display.base);
     for (const auto& id : state.digitClasses) json["digits"].push_back(id ? Json(*id) : Json());
+    json["vertical"] = write(state.workspace.camera->vertical);
     if (state.showCamera) json["showCamera"] = *state.showCamera;
     if (!state.autoFit) json["camera"] = write(*state.workspace.camera);
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);

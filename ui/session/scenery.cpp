@@ -169,12 +169,12 @@ void Scenery::placeMesh(const Placement& placement) {
 }
 
 void Scenery::labelInsideMesh() {
-    session_.edits().stroke("Mesh", [mesh = *chosen_](Editor& editor, const Workspace& workspace,
-                                                      const LabelRule& rule, Progress& progress) {
-        const auto placed = tracerOf(*mesh.original, mesh.placement);
-        return editor.label(workspace, MeshShape{std::make_shared<const MeshRegion>(placed, mesh.file)}, rule,
-                            progress);
-    });
+    session_.edits().run("Mesh", session_.state().workspace,
+                         [mesh = *chosen_, rule = session_.edits().takeRule()] {
+                             const auto placed = tracerOf(*mesh.original, mesh.placement);
+                             return command::LabelShape{
+                                 MeshShape{std::make_shared<const MeshRegion>(placed, mesh.file)}, rule};
+                         });
 }
 
 void Scenery::removeMesh() {

@@ -49,6 +49,8 @@ Session::Session(OpenedProject opened)
     pointer_ = std::make_unique<Pointer>(*this);
     cameras_ = std::make_unique<Cameras>(*this);
     scenery_ = std::make_unique<Scenery>(*this);
+    connect(this, &Session::projectChanged, this, [this] { followFrame(*this); });
+    followFrame(*this);
     importRun_ = std::make_unique<ImportRun>(*this, std::move(opened.importer));
 }
 

@@ -19,7 +19,7 @@ std::vector<Label> SessionState::highlighted() const {
 
 void SessionState::aimAt(Label target) {
     rule.target = target;
-    newObject.reset();
+    rule.pending.reset();
 }
 
 void SessionState::select(std::optional<Label> label) {
@@ -31,7 +31,7 @@ void SessionState::select(std::optional<Label> label) {
 LabelRule SessionState::strokeRule() const {
     if (!splitting) {
         LabelRule next = rule;
-        next.newInstance |= newObject != nullptr;
+        if (next.newInstance) next.pending.reset();
         return next;
     }
     return {.target = makeLabel(classOf(*object())), .from = matchOf(*object()), .newInstance = true};

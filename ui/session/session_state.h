@@ -44,9 +44,7 @@ struct SessionState {
     Workspace workspace;
     ScanCursor scans;
     LabelRule rule;
-    /// While strokes make an object that has no point yet. Its first commit gives it an instance, which the
-    /// editing thread leaves here for the strokes that are queued behind.
-    std::shared_ptr<InstanceId> newObject;
+
     Tool tool = navigateTool;
     /// In logical pixels.
     double brushRadius = 20;
@@ -82,7 +80,7 @@ struct SessionState {
     std::optional<Label> object() const;
     /// The selected object and the further ones.
     std::vector<Label> highlighted() const;
-    /// Makes strokes give this label.
+    /// Makes strokes give this label, and no longer a new object.
     void aimAt(Label target);
     /// A true object, with an instance, also becomes the target of strokes.
     void select(std::optional<Label> label);

@@ -12,10 +12,31 @@ constexpr double clickRadius = 8;
 
 }  // namespace
 
+Assistant::Assistant(Session& session) : session_(session) {
+    connect(&session, &Session::projectChanged, this, &Assistant::refresh);
+    connect(&session, &Session::stateChanged, this, &Assistant::refresh);
+}
+
+void Assistant::refresh() {
+    if (!open_ || !open_->points) return;
+    const HistoryPosition history = session_.project()->history();
+    const std::set<ClassId>& locked = session_.state().workspace.locked;
+    if (open_->history == history && open_->workspace.locked == locked) return;
+    open_->history = history;
+    open_->workspace.locked = locked;
+    refine([](Draft&, const Project&, const Play&, Progress&) {});
+}
+
+void Assistant::begin(const QString& title, const Assist& assist) {
+    begin(title, [assist](Draft& draft, const Project& project, const Play& play, Progress& progress) {
+        draft.find(assist, project, play, progress);
+    });
+}
+
 void Assistant::begin(const QString& title, const Step& step) {
     drop();
-    open_ = {title, session_.state().workspace, Aim::of(session_.state()), std::make_shared<Draft>()};
-    if (title == objectTitle) open_->aim.rule = ruleForObject(open_->aim.rule);
+    open_ = {title, session_.state().workspace, session_.state().strokeRule(), std::make_shared<Draft>()};
+    if (title == objectTitle) open_->rule = ruleForObject(open_->rule);
     refine(step);
 }
 
@@ -24,13 +45,14 @@ void Assistant::refine(const Step& step, const std::function<void()>& then) {
     const auto work = [this, step, then, open = *open_, project = session_.project()](Progress& progress) {
         Draft& draft = *open.draft;
         step(draft, *project, open.workspace.play, progress);
-        const auto mark = std::make_shared<const Selection>(
-            draft.changes(*project, open.workspace, open.aim.resolve(), progress));
-        return [this, then, mark, owner = open.draft, points = mark->size(), ownLabels = draft.hasOwnLabels(),
-                trackedScans = draft.found.track.size()] {
+        const auto mark =
+            std::make_shared<const Selection>(draft.changes(*project, open.workspace, open.rule, progress));
+        return [this, then, mark, owner = open.draft, history = project->history(), points = mark->size(),
+                ownLabels = draft.hasOwnLabels(), trackedScans = draft.found.track.size()] {
             if (!open_ || open_->draft != owner) return;
             open_->points = points;
             open_->ownLabels = ownLabels;
+            open_->history = history;
             open_->trackedScans = trackedScans;
             session_.mark(MarkKind::Assist, mark);
             Q_EMIT changed();
@@ -90,8 +112,8 @@ bool Assistant::changeTolerance(double notches) {
 bool Assistant::apply() {
     if (!open_) return false;
     open_->workspace.locked = session_.state().workspace.locked;
-    session_.edits().stroke(open_->title, open_->workspace, open_->aim,
-                            std::bind_front(&Draft::apply, open_->draft));
+    session_.edits().run(open_->title, open_->workspace,
+                         [open = *open_] { return command::ApplyDraft{open.draft, open.rule}; });
     return drop();
 }
 
@@ -106,9 +128,9 @@ QString Assistant::caption() const {
     if (!open_ || !open_->points) return {};
     QString text = open_->title + ": " + countText(*open_->points, "point");
     if (!open_->ownLabels) {
-        text += open_->aim.rule.mode == Mode::Delete
+        text += open_->rule.mode == Mode::Delete
                     ? " to unlabel"
-                    : " as " + labelText(*session_.project()->schema(), open_->aim.rule.target);
+                    : " as " + labelText(*session_.project()->schema(), open_->rule.target);
     }
     if (open_->trackedScans > 0) text += ", moving through " + countText(open_->trackedScans, "scan");
     text += "\nEnter applies, Esc drops";

@@ -3,7 +3,7 @@
 #include <QObject>
 
 #include "core/assist/draft.h"
-#include "ui/session/edits.h"
+
 #include "ui/session/session.h"
 
 namespace stipple::ui {
@@ -17,9 +17,10 @@ public:
     /// Runs on the editing thread, so that refinements and the edit keep the order of the gestures.
     using Step = std::function<void(Draft&, const Project&, const Play&, Progress&)>;
 
-    explicit Assistant(Session& session) : session_(session) {}
+    explicit Assistant(Session& session);
 
-    /// Drops any earlier result. `title` names the assist to the user, and in lower case in the history.
+    /// Drops any earlier result. `title` names the assist to the user.
+    void begin(const QString& title, const Assist& assist);
     void begin(const QString& title, const Step& step);
     /// `then` follows on the GUI thread if the step succeeds and the result is still wanted.
     void refine(const Step& step, const std::function<void()>& then = {});
@@ -44,14 +45,18 @@ private:
     struct Open {
         QString title;
         Workspace workspace;
-        Aim aim;
+        LabelRule rule;
         /// Only the editing thread uses what this points to.
         std::shared_ptr<Draft> draft;
         std::optional<std::uint64_t> points;
         bool ownLabels = false;
         std::size_t trackedScans = 0;
+        /// Where the history stood when the highlight was worked out.
+        HistoryPosition history;
     };
 
+    /// Keeps the highlight true to the labels and the locks as they change.
+    void refresh();
     Step objectStep(const PointShape& shape, const Workspace& seen, bool excludes) const;
     Step surfaceStep(const PointShape& shape, const Workspace& seen) const;
 

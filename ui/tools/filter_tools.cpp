@@ -3,6 +3,7 @@
 #include "core/view/framing.h"
 #include "core/view/navigation.h"
 #include "core/view/trajectory.h"
+#include "core/view/upright.h"
 #include "ui/session/pointer.h"
 
 namespace stipple::ui {
@@ -17,7 +18,7 @@ void findLevel(Session& session, const Pixel& from, const Pixel& to,
                const std::function<void(const Camera&, double level)>& then) {
     if (distanceBetween(from, to) < shortestLine) return;
     const auto reply = [then, camera = session.camera()](const std::optional<Hit>& hit) {
-        then(camera, hit ? hit->position.z : camera.target.z);
+        then(camera, (hit ? hit->position : camera.target)[axisOf(camera.vertical)]);
     };
     session.jobs().run(
         Lane::Queries, {},
@@ -50,8 +51,9 @@ void placeClip(Session& session, const Outline& rectangle) {
 
 void placeSection(Session& session, const Pixel& from, const Pixel& to) {
     findLevel(session, from, to, [&session, from, to](const Camera& camera, double level) {
-        Section section{pointOnLevel(camera, from, level), pointOnLevel(camera, to, level)};
-        const double length = std::hypot(section.to.x - section.from.x, section.to.y - section.from.y);
+        Section section{pointOnLevel(camera, from, level), pointOnLevel(camera, to, level), 1,
+                        camera.vertical};
+        const double length = lengthOf(section);
         if (length < nudgeStep(camera)) {
             Q_EMIT session.noted("Draw a cross-section from above");
             return;

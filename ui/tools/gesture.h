@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "core/select/shape.h"
-#include "ui/session/session_state.h"
+#include "ui/session/session.h"
 
 namespace stipple::ui {
 
@@ -21,9 +21,13 @@ public:
     virtual bool stepBack() { return true; }
 
     virtual Shape shape() const = 0;
+    /// Whether the shape stays on the cloud while the view moves, so that parts of it may be off the screen.
+    virtual bool isAnchored() const { return false; }
+    /// False while it cannot be drawn or used, as part of it is behind the eye.
+    virtual bool isInFront() const { return true; }
 };
 
-/// For the state's tool, which is not Navigate.
-std::unique_ptr<Gesture> beginGesture(const SessionState& state, const Pixel& pixel);
+/// For the tool in hand. `image` must outlive the gesture, and is read as it changes.
+std::unique_ptr<Gesture> beginGesture(Session& session, const InImage& image, const Pixel& pixel);
 
 }  // namespace stipple::ui

@@ -2,7 +2,9 @@
 
 #include "core/view/navigation.h"
 #include "core/view/trajectory.h"
+#include "core/view/upright.h"
 #include "ui/kit/feel.h"
+#include "ui/session/camera_moves.h"
 #include "ui/session/pointer.h"
 
 namespace stipple::ui {
@@ -13,7 +15,7 @@ constexpr double anchorRadius = 10;
 constexpr double trajectoryRadius = 4;
 constexpr double radiansPerPixel = 0.005;
 
-/// A view of one scan is at most this high, in world units.
+/// A view of one scan is at most this high, in metres.
 constexpr double scanViewHeight = 90;
 
 double pixelRatio(const Session& session) {
@@ -32,7 +34,8 @@ void Navigator::findAnchor(const Pixel& pixel) {
     if (const auto& hovered = session_.pointer().hovered(); hovered && isUnderCursor(hovered->position)) {
         anchor_ = hovered->position;
     } else if (!isUnderCursor(anchor_)) {
-        anchor_ = pointOnLevel(session_.camera(), pixel, session_.camera().target.z);
+        anchor_ = pointOnLevel(session_.camera(), pixel,
+                               session_.camera().target[axisOf(session_.camera().vertical)]);
     }
     anchorQuery_.drop();
     anchorQuery_.run(session_.pointer().picking(pixel, anchorRadius, [this](const std::optional<Hit>& hit) {
@@ -53,9 +56,10 @@ void Navigator::move(const Pixel& pixel) {
     const Pixel shift{pixel.x - last_.x, pixel.y - last_.y};
     last_ = pixel;
     const double rate = radiansPerPixel / pixelRatio(session_);
+    const Vec3 centre = drag_ == Drag::LookRound ? session_.camera().eye : anchor_;
     session_.moveCamera(drag_ == Drag::Pan
                             ? pan(session_.camera(), anchor_, shift)
-                            : orbit(session_.camera(), anchor_, -shift.x * rate, shift.y * rate));
+                            : orbit(session_.camera(), centre, -shift.x * rate, shift.y * rate));
 }
 
 bool Navigator::end() {
@@ -76,7 +80,7 @@ void Navigator::zoomAt(const Pixel& pixel, double notches) {
 
 void Navigator::click(const Pixel& pixel) {
     const ProjectInfo& info = session_.project()->info();
-    if (session_.state().showTrajectory && info.posed) {
+    if (session_.state().showTrajectory && info.posed && isDrive(session_)) {
         const double radius = trajectoryRadius * pixelRatio(session_);
         if (const auto scan = scanOnTrajectory(info.scans, projectionOf(session_.camera()), pixel, radius)) {
             goToScan(*scan);
@@ -97,7 +101,9 @@ void Navigator::goToScan(std::uint32_t scan) {
     session_.change([scan](SessionState& state) { state.scans.jumpTo(scan); });
     const Vec3 sensor = session_.project()->info().scans[scan].pose.origin();
     const Camera centred = centreOn(session_.camera(), sensor);
-    session_.moveCamera(zoom(centred, sensor, std::max(1.0, heightAtTarget(centred) / scanViewHeight)));
+    session_.moveCamera(zoom(
+        centred, sensor,
+        std::max(1.0, heightAtTarget(centred) * session_.project()->frame().metresPerUnit / scanViewHeight)));
 }
 
 }  // namespace stipple::ui

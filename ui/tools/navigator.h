@@ -7,7 +7,7 @@ namespace stipple::ui {
 /// Turns drags, the wheel and clicks with no tool into camera moves and picks.
 class Navigator {
 public:
-    enum class Drag { Orbit, Pan };
+    enum class Drag { Orbit, Pan, LookRound };
 
     explicit Navigator(Session& session) : session_(session), anchorQuery_(session.jobs()) {}
 

@@ -53,10 +53,7 @@ QString Selector::caption() const {
 
 bool Selector::apply() {
     if (!building_) return false;
-    session_.edits().stroke("Selection", [building = building_](Editor& editor, const Workspace& workspace,
-                                                                const LabelRule& rule, Progress& progress) {
-        return editor.label(workspace, building, rule, "selection", progress);
-    });
+    session_.edits().run("Selection", command::LabelSelection{building_, session_.edits().takeRule()});
     return clear();
 }
 

@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QKeyEvent>
 
+#include "core/view/navigation.h"
 #include "ui/session/edits.h"
 #include "ui/tools/filter_tools.h"
 
@@ -20,6 +21,10 @@ Selector::Combine combineFor(Qt::KeyboardModifiers modifiers) {
     return shift ? std::optional(Selection::Combine::Add) : std::nullopt;
 }
 
+bool isWithin(const Camera& camera, const Pixel& pixel) {
+    return pixel.x >= 0 && pixel.x <= camera.width && pixel.y >= 0 && pixel.y <= camera.height;
+}
+
 /// A stray click with an outline tool encloses nothing.
 bool enclosesNothing(const Shape& shape) {
     const auto* outline = std::get_if<Outline>(&shape);
@@ -32,6 +37,9 @@ bool enclosesNothing(const Shape& shape) {
 
 ToolBox::ToolBox(Session& session) : session_(session) {
     QCoreApplication::instance()->installEventFilter(this);
+    connect(&session, &Session::cameraChanged, this, [this] {
+        if (gesture_ && gesture_->isAnchored()) advance(false);
+    });
     add({.apply = [this] { return assistant_.apply(); },
          .drop = [this] { return assistant_.drop(); },
          .caption = [this] { return assistant_.caption(); }});
@@ -92,7 +100,7 @@ void ToolBox::press(const Pixel& pixel, Qt::KeyboardModifiers modifiers, const I
                                 handleReach * state.workspace.display.pixelRatio);
         if (draggedFace_) return;
     }
-    gesture_ = beginGesture(state, pixel);
+    gesture_ = beginGesture(session_, image_, pixel);
     combine_ = combineFor(modifiers);
     advance(false);
 }
@@ -171,19 +179,25 @@ std::optional<Shape> ToolBox::shape() const {
 }
 
 void ToolBox::advance(bool complete) {
-    const Shape drawn = gesture_->shape();
+    Shape drawn = gesture_->shape();
+    InImage picture = image_;
+    if (gesture_->isAnchored() && !image_) {
+        std::vector<Pixel>& corners = std::get<Outline>(drawn).vertices;
+        if (!std::ranges::all_of(corners, std::bind_front(&isWithin, session_.camera())))
+            picture = widenedFor(session_.camera(), corners);
+    }
     if (complete) {
-        use(drawn);
+        use(drawn, picture);
         endGesture();
         return;
     }
     const SessionState& state = session_.state();
-    if (state.showPreview && state.tool.drawsLabels() && !enclosesNothing(drawn))
-        selector_.preview(drawn, combine_, image_);
+    if (state.showPreview && state.tool.drawsLabels() && !enclosesNothing(drawn) && gesture_->isInFront())
+        selector_.preview(drawn, combine_, picture);
     Q_EMIT shapeChanged();
 }
 
-void ToolBox::use(const Shape& shape) {
+void ToolBox::use(const Shape& shape, const InImage& picture) {
     if (session_.state().tool == sectionTool) {
         const std::vector<Pixel>& ends = std::get<Outline>(shape).vertices;
         placeSection(session_, ends.front(), ends.back());
@@ -193,9 +207,9 @@ void ToolBox::use(const Shape& shape) {
     } else if (session_.state().tool == clipTool) {
         placeClip(session_, std::get<Outline>(shape));
     } else if (combine_) {
-        selector_.combine(shape, *combine_, image_);
+        selector_.combine(shape, *combine_, picture);
     } else {
-        session_.edits().label(shape, image_);
+        session_.edits().label(shape, picture);
     }
 }
 

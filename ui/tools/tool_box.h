@@ -76,7 +76,7 @@ private:
     };
 
     void advance(bool complete);
-    void use(const Shape& shape);
+    void use(const Shape& shape, const InImage& picture);
     void dragClipFace(const Pixel& pixel);
     void endGesture();
     const ClickTool* clickTool() const;

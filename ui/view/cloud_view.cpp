@@ -3,11 +3,13 @@
 #include <QMouseEvent>
 
 #include "ui/kit/text.h"
+#include "ui/session/camera_moves.h"
 #include "ui/session/cameras.h"
 #include "ui/session/pointer.h"
 #include "ui/session/scenery.h"
 #include "ui/view/insets.h"
 #include "ui/view/overlays.h"
+#include "ui/view/section_plan.h"
 
 namespace stipple::ui {
 namespace {
@@ -26,6 +28,7 @@ CloudView::CloudView(Session& session, Backend backend)
     overlay_->setAttribute(Qt::WA_TransparentForMouseEvents);
     overlay_->installEventFilter(this);
     new Insets(session, *this);
+    new SectionPlan(session, *this);
 
     hoverAtRest_.setSingleShot(true);
     hoverAtRest_.setInterval(hoverDelayMs);
@@ -125,7 +128,12 @@ void CloudView::mousePressEvent(QMouseEvent* event) {
     } else if (!navigator_.dragging()) {
         const bool pans =
             event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier);
-        navigator_.begin(pans ? Navigator::Drag::Pan : Navigator::Drag::Orbit, pixelOf(*event));
+        const bool looksRound =
+            event->modifiers().testFlag(Qt::ControlModifier) && !session_.camera().orthographic;
+        navigator_.begin(pans         ? Navigator::Drag::Pan
+                         : looksRound ? Navigator::Drag::LookRound
+                                      : Navigator::Drag::Orbit,
+                         pixelOf(*event));
         dragButton_ = event->button();
     }
 }
@@ -174,7 +182,7 @@ void CloudView::paintOverlay() {
     QPainter painter(overlay_);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.scale(1 / ratio, 1 / ratio);
-    if (state.showTrajectory) paintTrajectory(painter, session_, projection);
+    if (state.showTrajectory && isDrive(session_)) paintTrajectory(painter, session_, projection);
     paintClip(painter, session_, projection);
     paintFrustum(painter, session_, projection);
     for (const Overlay& overlay : overlays_) {
@@ -198,10 +206,10 @@ void CloudView::paintTexts(QPainter& painter) {
         paintCount(painter, toPoint(*cursor_) / ratio, *points);
 
     // Above the line of plates at the bottom; the banner has the top.
-    paintPlate(painter, rect().adjusted(0, 0, 0, -2 * fontMetrics().height()),
+    paintPlate(painter, rect().adjusted(0, 0, 0, -2 * fontMetrics().height() - 4),
                Qt::AlignHCenter | Qt::AlignBottom, tools_.captions().join('\n'));
     if (showsPerformance_)
-        paintPlate(painter, rect(), Qt::AlignRight | Qt::AlignBottom, performanceText(*viewport_));
+        paintPlate(painter, rect(), Qt::AlignRight | Qt::AlignTop, performanceText(*viewport_));
 }
 
 }  // namespace stipple::ui

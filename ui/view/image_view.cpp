@@ -55,10 +55,11 @@ void ImageView::findPoints() {
         show(nullptr, {});
         return;
     }
-    query_.run([show, image, view = asked_, project = session_.project()](Progress& progress) mutable {
+    query_.run([show, image, view = asked_, scan = session_.cameras().scanOnImage(),
+                project = session_.project()](Progress& progress) mutable {
         view.camera = image->shot.camera;
         // Earlier and later scans would smear whatever moves across the image.
-        view.play.window = {image->shot.scan, image->shot.scan};
+        view.play.window = {scan, scan};
         return [show, image, points = seenPoints(*project, view, progress)] { show(image, points); };
     });
 }

@@ -74,7 +74,11 @@ void Insets::findBounds() {
 }
 
 Camera Insets::cameraOf(std::size_t inset, const QSize& pixels) const {
-    const Camera camera{.width = pixels.width(), .height = pixels.height(), .orthographic = true};
+    const Camera camera{.width = pixels.width(),
+                        .height = pixels.height(),
+                        .orthographic = true,
+                        .vertical = session_.camera().vertical,
+                        .heightScale = session_.camera().heightScale};
     return fit(lookFrom(camera, views[inset].first), std::array{withSurroundings(bounds_)});
 }
 

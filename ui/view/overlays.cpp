@@ -7,6 +7,7 @@
 #include "core/view/trajectory.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
+#include "ui/session/camera_moves.h"
 #include "ui/session/cameras.h"
 #include "ui/session/import_run.h"
 #include "ui/session/pointer.h"
@@ -17,9 +18,6 @@ namespace {
 
 constexpr QColor shadow(0, 0, 0, 170);
 constexpr QColor trajectoryColour(0x2e, 0xf2, 0xc8);
-
-constexpr std::array axisColours{QColor(0xff, 0x6b, 0x62), QColor(0x6f, 0xd3, 0x7b),
-                                 QColor(0x5c, 0x9d, 0xff)};
 
 double ratioOf(const QPainter& painter) {
     return painter.device()->devicePixelRatio();
@@ -107,8 +105,8 @@ void paintClip(QPainter& painter, const Session& session, const Projection& proj
 void paintFrustum(QPainter& painter, const Session& session, const Projection& projection) {
     const auto& image = session.cameras().image();
     if (!image) return;
-    // In metres.
-    constexpr double length = 3;
+
+    const double length = 3 / session.project()->frame().metresPerUnit;
     const Camera& camera = image->shot.camera;
     const auto corner = [&, lens = projectionOf(camera)](int number) {
         return lens.unproject(
@@ -166,13 +164,14 @@ void paintRing(QPainter& painter, const Pixel& centre, double radius, const QCol
 
 void paintPlate(QPainter& painter, const QRect& area, Qt::Alignment corner, const QString& text) {
     if (text.isEmpty()) return;
-    const QRect letters = painter.fontMetrics().boundingRect(area.adjusted(18, 14, -18, -14), corner, text);
+    const QRect letters = painter.fontMetrics().boundingRect(area.adjusted(18, 14, -18, -14),
+                                                             corner.toInt() | Qt::TextWordWrap, text);
     const QRect plate = letters.adjusted(-9, -5, 9, 5);
     painter.setPen(Qt::NoPen);
     painter.setBrush(QColor(32, 35, 41, 220));
     painter.drawRoundedRect(plate, 5, 5);
     painter.setPen(theme::text);
-    painter.drawText(letters, Qt::AlignLeft, text);
+    painter.drawText(letters.adjusted(0, 0, 1, 0), Qt::TextWordWrap, text);
 }
 
 void paintCount(QPainter& painter, const QPointF& cursor, std::uint64_t points) {
@@ -186,6 +185,7 @@ QString scopeText(const Session& session) {
     const std::uint32_t indexed = project.forest()->indexedScans;
     if (scans == 1) return indexed == 1 ? "" : "Not imported yet";
     QString text = "Edits touch " + windowText(session.state().workspace.play.window, scans);
+    if (!isDrive(session)) text.replace("scan", "tile");
     if (!project.info().posed) text.prepend("No poses, so the scans are not aligned. ");
     if (indexed == scans) return text;
     return text + QString(", as far as imported: %1 of %2").arg(indexed).arg(scans) +

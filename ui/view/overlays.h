@@ -10,6 +10,9 @@
 
 namespace stipple::ui {
 
+inline constexpr std::array axisColours{QColor(0xff, 0x6b, 0x62), QColor(0x6f, 0xd3, 0x7b),
+                                        QColor(0x5c, 0x9d, 0xff)};
+
 inline QPointF toPoint(const Pixel& pixel) {
     return {pixel.x, pixel.y};
 }

@@ -4,8 +4,10 @@
 #include <QToolBar>
 
 #include "ui/assist/assist_commands.h"
+#include "ui/bearings/bearings.h"
 #include "ui/commands/commands.h"
 #include "ui/panels/panels.h"
+#include "ui/session/camera_moves.h"
 #include "ui/view/cloud_view.h"
 #include "ui/workbench/feature.h"
 
@@ -13,7 +15,7 @@ namespace stipple::ui {
 namespace {
 
 std::vector<Feature> features() {
-    std::vector<Feature> all;
+    std::vector<Feature> all{rulerFeature(), scaleFeature(), unitsFeature(), walkingFeature()};
     return all;
 }
 
@@ -24,16 +26,35 @@ void bindStandardActions(Workbench& workbench) {
         bind(workbench);
 }
 
+void leaveOutWhatDoesNotApply(Workbench& workbench) {
+    Actions& actions = workbench.commands();
+    const auto leaveOut = [&](const QStringList& beginnings) {
+        for (const ActionGroup& group : actions.table()) {
+            for (const ActionSpec& spec : group.actions) {
+                if (std::ranges::any_of(
+                        beginnings, [&](const QString& each) { return QString(spec.id).startsWith(each); }))
+                    actions.showOnlyIf(spec.id, [] { return false; });
+            }
+        }
+    };
+    if (workbench.session().project()->info().scans.size() == 1)
+        leaveOut({"scan.", "base.scan", "camera.earlier", "camera.later"});
+    if (!isDrive(workbench.session())) {
+        leaveOut({"scan.play", "scan.follow-sensor", "display.trajectory", "object.follow",
+                  "object.split-at-scan", "assist.stack", "assist.propagate", "voxels.completion"});
+    }
+}
+
 void addStandardButtons(Workbench& workbench) {
     workbench.addButtons(
         {"tool.navigate", "tool.lasso", "tool.polygon", "tool.rectangle", "tool.point", "tool.brush"});
     workbench.addButtons({"tool.object", "tool.surface", "assist.ground", "assist.without-ground"});
-    workbench.addButtons({"tool.clip", "tool.section", "tool.visible-only"});
+    workbench.addButtons(
+        {"tool.clip", "tool.section", "tool.above-line", "tool.below-line", "tool.visible-only"});
     workbench.addButtons({"mode.overwrite", "mode.no-overwrite", "mode.update", "mode.delete"});
     workbench.addButtons({"object.new", "object.each-stroke"});
     workbench.addButtons({"edit.undo", "edit.redo"});
-    workbench.addButtons(
-        {"view.fit", "view.top", "view.front", "view.side", "view.orthographic", "view.insets"});
+    workbench.addButtons({"view.fit", "view.top", "view.side", "view.orthographic", "tool.ruler"});
     workbench.addButtons({"display.labels", "display.missed", "review.next-missed"});
 }
 
@@ -73,6 +94,7 @@ void furnish(Workbench& workbench) {
     addStandardPanels(workbench);
     for (const Feature& feature : features()) feature.install(workbench);
     workbench.addButtons({"help.commands", "file.export"});
+    leaveOutWhatDoesNotApply(workbench);
     workbench.arrange();
 }
 

@@ -9,12 +9,13 @@
 #include <QStackedWidget>
 #include <QWindow>
 
+#include "core/io/schema_file.h"
 #include "core/project/repair.h"
 #include "core/project/source_link.h"
 #include "core/store/failures.h"
-#include "ui/about.h"
 #include "ui/actions/keys_dialog.h"
 #include "ui/commands/commands.h"
+#include "ui/dialogs/class_editor.h"
 #include "ui/dialogs/reading_dialog.h"
 #include "ui/dialogs/safety_dialogs.h"
 #include "ui/kit/banner.h"
@@ -22,7 +23,9 @@
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
 #include "ui/kit/widgets.h"
+#include "ui/session/own_classes.h"
 #include "ui/view/cloud_view.h"
+#include "ui/window/about.h"
 #include "ui/window/features.h"
 #include "ui/window/focus_keeper.h"
 #include "ui/window/start_page.h"
@@ -103,7 +106,7 @@ void MainWindow::bindActions() {
     bind("file.open-file", {[this] { askWhatToOpen(false); }});
     bind("file.sample", {[this] {
              startOpening([this](Progress& progress) {
-                 return [this, drive = sampleDrive(progress)] { open(drive); };
+                 return [this, drive = sampleDrive(progress)] { openAs(drive, {}, false, false); };
              });
          }});
     bind("file.repair", {.run = [this] { repair(session_->project()->folder()); },
@@ -139,7 +142,11 @@ void MainWindow::askWhatToOpen(bool folder) {
 }
 
 void MainWindow::open(const Path& path, const SourceOptions& options, bool readOnly) {
-    startOpening([this, path, options, readOnly,
+    openAs(path, options, readOnly, options.classes.empty() && !readOnly);
+}
+
+void MainWindow::openAs(const Path& path, const SourceOptions& options, bool readOnly, bool offerClasses) {
+    startOpening([this, path, options, readOnly, offerClasses,
                   current = session_ ? session_->project() : nullptr](Progress& progress) -> Jobs::Reply {
         std::error_code absent;
         if (current && equivalent(projectFolderOf(path), current->folder(), absent)) {
@@ -148,12 +155,23 @@ void MainWindow::open(const Path& path, const SourceOptions& options, bool readO
                 closeProject([this, path, readOnly] { open(path, {}, readOnly); });
             };
         }
+        if (offerClasses && exists(path) && exists(rememberedClassesFile()) &&
+            !Project::isProject(projectFolderOf(path))) {
+            return [this, path, options, classes = loadSchema(rememberedClassesFile())] {
+                offerOwnClasses(*this, classes, [this, path, options](bool wanted) {
+                    SourceOptions chosen = options;
+                    if (wanted) chosen.classes = rememberedClassesFile();
+                    openAs(path, chosen, false, false);
+                });
+            };
+        }
         try {
             return [this, opened = openPath(path, options, readOnly, progress)] { switchTo(opened); };
         } catch (const Ambiguous& question) {
             return [this, path, question] {
-                showReadingDialog(*this, question,
-                                  [this, path](const SourceOptions& chosen) { open(path, chosen); });
+                showReadingDialog(*this, question, [this, path](const SourceOptions& chosen) {
+                    openAs(path, chosen, false, false);
+                });
             };
         } catch (const Damaged& damage) {
             return [this, folder = damage.file().parent_path(),
@@ -284,6 +302,8 @@ void MainWindow::applyRenderer() {
     const Backend backend = backendFor(renderer_);
     workbench_->view().useBackend(backend);
     if (renderer_ == Backend::Gpu && backend == Backend::Cpu) {
+        renderer_ = Backend::Cpu;
+        actions_.refresh();
         banner().showFailure("This display has no OpenGL 3.3, so the CPU draws instead.");
     }
 }

@@ -45,6 +45,9 @@ private:
     void fillScreen();
     void bindActions();
     void askWhatToOpen(bool folder);
+    /// With `offerClasses`, it first asks whether a new project is to have the classes that the user last
+    /// made.
+    void openAs(const Path& path, const SourceOptions& options, bool readOnly, bool offerClasses);
     /// The open project, if any, stays until the work has another to show.
     void startOpening(const Jobs::Work& open, const QString& title = "Opening");
     /// Closes the open project first.

@@ -32,6 +32,47 @@ protected:
     const Vec3 anchor = near(site, 10);
 };
 
+TEST_P(Navigation, AnotherUpAxisAndHeightUnitGiveTheSamePictures) {
+    // The same world with -y up and heights in feet.
+    const auto there = [](const Vec3& point) { return Vec3{point.x, -point.z / 0.3048, point.y}; };
+    Camera other = camera;
+    for (Vec3* each : {&other.eye, &other.target, &other.up}) *each = there(*each);
+    other.vertical = {0, -1, 0};
+    other.heightScale = 0.3048;
+    const Box box = grown({site, site}, 7);
+    const Box otherBox = boundsOf(std::array{there(box.min), there(box.max)});
+    const Vec3 probe = near(site, 5);
+    for (const auto& [usual, turned] :
+         {std::pair{camera, other},
+          {orbit(camera, anchor, 0.4, 0.3), orbit(other, there(anchor), 0.4, 0.3)},
+          {pan(camera, anchor, {30, -20}), pan(other, there(anchor), {30, -20})},
+          {zoom(camera, anchor, 2), zoom(other, there(anchor), 2)},
+          {lookFrom(camera, StandardView::Top), lookFrom(other, StandardView::Top)},
+          {walk(camera, 1, 2, 3), walk(other, 1, 2, 3)},
+          {fit(camera, std::array{box}), fit(other, std::array{otherBox})}}) {
+        EXPECT_LT(distanceBetween(pixelOf(usual, probe), pixelOf(turned, there(probe))), 0.01);
+    }
+}
+
+TEST_P(Navigation, RidingKeepsWhatMovesWithTheSensorOnItsPixel) {
+    const auto poseAt = [](const Vec3& origin, double yaw) {
+        return Pose{{std::cos(yaw), -std::sin(yaw), 0, origin.x, std::sin(yaw), std::cos(yaw), 0, origin.y, 0,
+                     0, 1, origin.z}};
+    };
+    const Pose from = poseAt(anchor, between(-3, 3));
+    const Pose to = poseAt(near(site, 40), between(-3, 3));
+    const Vec3 bonnet{2, 1, -0.5};
+    EXPECT_LT(distanceBetween(pixelOf(camera, from * bonnet), pixelOf(ride(camera, from, to), to * bonnet)),
+              0.01);
+}
+
+TEST_P(Navigation, AWidenedViewHoldsTheOutlineOverTheSamePlaces) {
+    std::vector<Pixel> outline{{-9000, 100}, {400, -7000}, pixelOf(camera, anchor)};
+    const Projection wide = projectionOf(widenedFor(camera, outline));
+    for (const Pixel& corner : outline) EXPECT_TRUE(wide.onScreen(corner));
+    EXPECT_LT(distanceBetween(wide.pixelOf(anchor), outline.back()), 0.01);
+}
+
 TEST_P(Navigation, OrbitKeepsThePivotOnItsPixelAndNeverTurnsOver) {
     Camera moved = camera;
     for (int step = 0; step < 50; ++step) {

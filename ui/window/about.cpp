@@ -1,4 +1,4 @@
-#include "ui/about.h"
+#include "ui/window/about.h"
 
 #include "core/base/log.h"
 #include "core/base/parallel.h"

@@ -1,0 +1,116 @@
+#include "ui/dialogs/other_labels_dialog.h"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QSpinBox>
+
+#include "ui/kit/files.h"
+#include "ui/kit/text.h"
+#include "ui/kit/widgets.h"
+
+namespace stipple::ui {
+namespace {
+
+/// Asks where the labels are, and for a class map.
+class OtherLabelsDialog : public QDialog {
+public:
+    OtherLabelsDialog(QWidget& parent, const QString& title, const ProjectInfo& info)
+        : QDialog(&parent), beside_(info.source.parent_path()) {
+        setWindowTitle(title);
+        setAttribute(Qt::WA_DeleteOnClose);
+        other_->setObjectName("otherLabels");
+        other_->setPlaceholderText("A project, a labelled source, or label files");
+        other_->setMinimumWidth(380);
+        classMap_->setObjectName("classMap");
+        classMap_->setPlaceholderText("None, or a YAML file with a learning_map_inv");
+        addPathRow("Labels", *other_, true);
+        addPathRow("Class map", *classMap_, false);
+    }
+
+    QFormLayout& form() { return *form_; }
+    Path classMap() const { return typedPath(classMap_->text(), beside_); }
+    /// Any file in a project stands for the project.
+    Path other() const {
+        const Path path = typedPath(other_->text(), beside_);
+        return Project::isProject(path.parent_path()) ? path.parent_path() : path;
+    }
+
+    void ask(const QString& verb, const std::function<void()>& then) {
+        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+        QPushButton* go = buttons->addButton(verb, QDialogButtonBox::AcceptRole);
+        go->setDefault(true);
+        go->setEnabled(false);
+        form_->addRow(buttons);
+        connect(other_, &QLineEdit::textChanged, go,
+                [go](const QString& text) { go->setEnabled(!text.trimmed().isEmpty()); });
+        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+        connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+        connect(this, &QDialog::accepted, this, then);
+        other_->setFocus();
+        open();
+    }
+
+private:
+    void addPathRow(const QString& name, QLineEdit& field, bool mayBeFolder) {
+        const auto take = [&field](const Path& path) { field.setText(pathText(path)); };
+        auto* row = new QHBoxLayout;
+        row->addWidget(&field);
+        if (mayBeFolder)
+            row->addWidget(
+                pushButton("Project or folder…", [=, this] { askFolder(*this, name, beside_, take); }));
+        row->addWidget(pushButton("File…", [=, this] { askFile(*this, name, beside_, {}, take); }));
+        form_->addRow(name, row);
+    }
+
+    Path beside_;
+    QFormLayout* form_ = new QFormLayout(this);
+    QLineEdit* other_ = new QLineEdit;
+    QLineEdit* classMap_ = new QLineEdit;
+};
+
+}  // namespace
+
+void showCompareDialog(QWidget& parent, const ProjectInfo& info,
+                       const std::function<void(const CompareRequest&)>& then) {
+    auto* dialog = new OtherLabelsDialog(parent, "Compare labels", info);
+    auto* truth = new QComboBox;
+    truth->addItems({"Those labels: score this project", "This project: score those labels"});
+    dialog->form().addRow("The truth is", truth);
+    dialog->ask("Compare", [=] {
+        then({dialog->other(), dialog->classMap(),
+              truth->currentIndex() == 0 ? TruthSide::Other : TruthSide::Reference});
+    });
+}
+
+void showMergeDialog(QWidget& parent, const ProjectInfo& info,
+                     const std::function<void(const Path&, const MergeOptions&)>& then) {
+    auto* dialog = new OtherLabelsDialog(parent, "Merge labels", info);
+    auto* mode = new QComboBox;
+    mode->addItem("No overwrite: fill only our unlabelled points", static_cast<int>(Mode::NoOverwrite));
+    mode->addItem("Overwrite: their labels win", static_cast<int>(Mode::Overwrite));
+    mode->addItem("Update: change only our labelled points", static_cast<int>(Mode::Update));
+    auto* first = new QSpinBox;
+    auto* last = new QSpinBox;
+    QFormLayout& form = dialog->form();
+    form.addRow("Mode", mode);
+    for (const auto& [name, field] : {std::pair{"First", first}, {"Last", last}}) {
+        field->setMaximum(info.scans.size() - 1);
+        form.addRow(QString(name) + (info.kind == SourceKind::Tiles ? " tile" : " scan"), field);
+        form.setRowVisible(field, info.scans.size() > 1);
+    }
+    last->setValue(last->maximum());
+    QObject::connect(first, &QSpinBox::valueChanged, last, &QSpinBox::setMinimum);
+    form.addRow(plainLabel("The merge is one edit, which Undo takes back.", "quiet"));
+    dialog->ask("Merge", [=] {
+        then(dialog->other(), {.mode = static_cast<Mode>(mode->currentData().toInt()),
+                               .scans = {static_cast<std::uint32_t>(first->value()),
+                                         static_cast<std::uint32_t>(last->value())},
+                               .classMap = dialog->classMap()});
+    });
+}
+
+}  // namespace stipple::ui
