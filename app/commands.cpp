@@ -68,14 +68,7 @@ void runRelink(const Path& project, const Path& source) {
 }
 
 void runReindex(const Path& project, const SourceOptions& changes) {
-    const auto change = [&](SourceOptions& options) {
-        if (!changes.poses.empty() || changes.estimatePoses) {
-            options.poses = changes.poses;
-            options.estimatePoses = changes.estimatePoses;
-            options.noPoses = false;
-        }
-        if (!changes.calibration.empty()) options.calibration = changes.calibration;
-    };
+    const auto change = [&](SourceOptions& options) { options.changePoses(changes); };
     TerminalProgress progress;
     printNotes("warning", reindex(project, change, progress));
 }

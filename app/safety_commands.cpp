@@ -63,7 +63,7 @@ void backUpOrWarn(Project& project, Progress& progress) try {
     backUpIfDue(project, progress);
 } catch (const std::exception& error) {
     printNotes("warning",
-               {fmt::format("the edits are saved, but the automatic backup failed: {}", error.what())});
+               {fmt::format("the automatic backup failed, which costs no edit: {}", error.what())});
 }
 
 }  // namespace stipple

@@ -33,7 +33,7 @@ target_compile_definitions(app_tests PRIVATE
   STIPPLE_PROGRAM="$<TARGET_FILE:stipple>" STIPPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 stipple_add_tests(core_tests FOLDERS
-  core/model core/store core/project core/select core/edit core/raster core/view core/review core/script)
+  core/model core/store core/project core/select core/edit core/raster core/view core/review core/commands core/script core/life)
 stipple_add_tests(assist_tests FOLDERS core/assist)
 stipple_add_tests(ray_tests FOLDERS core/cameras core/rays LIBRARIES PkgConfig::png)
 add_dependencies(ray_tests read-mesh)

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <regex>
 #include <thread>
 
 #include "tests/faults/trials.h"
@@ -45,7 +46,8 @@ protected:
             runTrial(GetParam(), trial.sources(), root, [&] { ++acknowledged; }, patience);
         } catch (const std::runtime_error& error) {
             EXPECT_NE(std::string(error.what()).find(root), std::string::npos) << error.what();
-            EXPECT_EQ(std::string(error.what()).find("damaged"), std::string::npos) << error.what();
+            // The folder to which a repair copies the old store is no claim of damage.
+            EXPECT_FALSE(std::regex_search(error.what(), std::regex("damaged(?!-)"))) << error.what();
         }
         return acknowledged;
     }

@@ -4,10 +4,12 @@
 
 #include "core/edit/editor.h"
 #include "core/exporting/export_project.h"
+#include "core/io/schema_file.h"
 #include "core/project/importer.h"
 #include "core/project/reindex.h"
 #include "core/project/repair.h"
 #include "core/project/verify.h"
+#include "tests/support/released.h"
 #include "tests/support/scripts.h"
 
 namespace stipple::test {
@@ -18,6 +20,10 @@ namespace fs = std::filesystem;
 std::vector<std::string> linesOf(const std::string& trial, const Path& sources) {
     if (trial == "edit") return {labelSquare(196, 73), labelSquare(400, 74), labelSquare(203, 75)};
     if (trial == "undo") return {R"({"op":"goto","edit":0})", R"({"op":"redo"})", R"({"op":"undo"})"};
+    if (trial == "migrate") return {R"({"op":"undo"})", R"({"op":"redo"})"};
+    if (trial == "entries")
+        return {R"({"op":"delete-class","class":10,"to":40})",
+                R"({"op":"remark","text":"a","scan":1,"position":[1,2,3]})"};
     if (trial == "merge")
         return {fmt::format(R"({{"op":"merge","mode":"overwrite","other":"{}/drive"}})", sources.string())};
     return {R"({"op":"snapshot","name":"Friday"})"};
@@ -51,8 +57,9 @@ std::map<std::string, std::string> labelFilesIn(const Path& out) {
 }  // namespace
 
 const std::vector<std::string>& trialNames() {
-    static const std::vector<std::string> names{"import",  "edit",   "undo",     "merge",
-                                                "reindex", "export", "snapshot", "repair"};
+    static const std::vector<std::string> names{"import",  "edit",    "undo",     "merge",
+                                                "reindex", "export",  "snapshot", "repair",
+                                                "migrate", "entries", "revert"};
     return names;
 }
 
@@ -69,6 +76,9 @@ void runTrial(const std::string& name, const Path& sources, const Path& root,
         acknowledge();
     } else if (name == "repair") {
         repairProject(folder, progress, tinyBudgets);
+        acknowledge();
+    } else if (name == "revert") {
+        repairFromSnapshot(folder, findSnapshot(folder, "Friday"), progress, tinyBudgets);
         acknowledge();
     } else if (name == "export") {
         for (const char* out : {"replaced", "new"}) {
@@ -95,7 +105,17 @@ Trial::Trial(std::string name) : name_(std::move(name)) {
     const Path first = folder_ / "start";
     fs::create_directory(first);
     Progress progress;
-    if (name_ != "import") importAndEdit(sources(), first / "project", [] {});
+    if (name_ == "migrate") {
+        copyFormat1Project(first);
+        fs::rename(first / "drive.stipple", first / "project");
+    } else if (name_ != "import") {
+        importAndEdit(sources(), first / "project", [] {});
+    }
+    if (name_ == "revert") {
+        runTrial("snapshot", sources(), first, [] {});
+        runTrial("edit", sources(), first, [] {});
+        runTrial("reindex", sources(), first, [] {});
+    }
     if (name_ == "repair") fs::resize_file(first / "project/geometry-1/00001.bin", 100);
     if (name_ == "export") {
         fs::create_directory(first / "replaced");
@@ -104,16 +124,41 @@ Trial::Trial(std::string name) : name_(std::move(name)) {
 
     const Path reference = folder_ / "reference";
     start(reference);
-    editsDone_.push_back(name_ == "import" ? 0 : 2);
-    runTrial(name_, sources(), reference,
-             [&] { editsDone_.push_back(Project(reference / "project", Access::ReadOnly).history().done); });
-    Project project(reference / "project", Access::ReadWrite, tinyBudgets);
+    const auto noteStep = [&] {
+        steps_.push_back(Step::of(Project(reference / "project", Access::ReadOnly)));
+    };
+    if (name_ == "import") {
+        steps_.push_back({.classes = findPreset("semantickitti")->classes.size()});
+    } else {
+        noteStep();
+    }
+    if (name_ == "revert") noteLabels(reference / "project");
+    start(reference);
+    runTrial(name_, sources(), reference, noteStep);
+    if (name_ != "revert") noteLabels(reference / "project");
+    if (name_ != "migrate") {
+        EXPECT_EQ(labelsAt_.front(), labelsOf(drive));
+    }
+    EXPECT_EQ(std::ranges::adjacent_find(labelsAt_) != labelsAt_.end(), name_ == "entries");
+    const std::map<std::string, std::uint64_t> edits{
+        {"edit", 5}, {"merge", 3}, {"entries", 4}, {"revert", 5}};
+    if (name_ != "migrate") {
+        EXPECT_EQ(labelsAt_.size() - 1, edits.contains(name_) ? edits.at(name_) : 2)
+            << "an edit changed nothing";
+    }
+}
+
+Trial::Step Trial::Step::of(const Project& project) {
+    return {project.history().done, project.schema()->classes.size(), project.remarks()->size()};
+}
+
+void Trial::noteLabels(const Path& folder) {
+    Progress progress;
+    Project project(folder, Access::ReadWrite, tinyBudgets);
     for (std::uint64_t done = 0; done <= project.history().total; ++done) {
         Editor(project).goTo(done, progress);
         labelsAt_.push_back(labelsOf(project));
     }
-    EXPECT_EQ(labelsAt_.front(), labelsOf(drive));
-    EXPECT_EQ(labelsAt_.size(), name_ == "edit" ? 6 : name_ == "merge" ? 4 : 3) << "an edit changed nothing";
 }
 
 void Trial::start(const Path& root) const {
@@ -146,10 +191,12 @@ void Trial::check(const Path& root, std::size_t acknowledged) const {
     if (name_ == "reindex" && finished) {
         EXPECT_EQ(project.info().options.poses, folder_ / "moved/poses.txt");
     }
-    const std::uint64_t done = project.history().done;
-    ASSERT_THAT(done,
-                testing::AnyOf(editsDone_[acknowledged], editsDone_[acknowledged + (finished ? 0 : 1)]));
-    EXPECT_TRUE(labelsOf(project) == labelsAt_[done]);
+    if (name_ == "migrate") {
+        EXPECT_EQ(findSnapshot(folder, "Friday").number, 1);
+    }
+    const Step step = Step::of(project);
+    ASSERT_TRUE(step == steps_[acknowledged] || (!finished && step == steps_[acknowledged + 1]));
+    EXPECT_TRUE(labelsOf(project) == labelsAt_[step.editsDone]);
     Editor(project).goTo(0, progress);
     EXPECT_TRUE(labelsOf(project) == labelsAt_[0]);
 }

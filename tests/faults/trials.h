@@ -10,7 +10,7 @@
 
 namespace stipple::test {
 
-/// import, edit, undo, merge, reindex, export, snapshot and repair.
+/// Of those that are no command: "entries" changes classes and remarks, and "revert" repairs from a snapshot.
 const std::vector<std::string>& trialNames();
 
 /// Does the work in `root`, a copy of Trial::start(). It calls `acknowledge` wherever a user would be told
@@ -25,17 +25,27 @@ public:
     const Path& sources() const { return folder_.path(); }
     /// Makes `root` what the work starts from.
     void start(const Path& root) const;
-    std::size_t steps() const { return editsDone_.size() - 1; }
+    std::size_t steps() const { return steps_.size() - 1; }
     /// Expects `root` to be as after that many whole steps or one more, and the work to be able to go on.
     void check(const Path& root, std::size_t acknowledged) const;
 
 private:
+    struct Step {
+        std::uint64_t editsDone = 0;
+        std::size_t classes = 0, remarks = 0;
+
+        static Step of(const Project& project);
+        bool operator==(const Step&) const = default;
+    };
+
+    void noteLabels(const Path& folder);
     void checkExport(const Path& root, std::size_t acknowledged) const;
 
     std::string name_;
     TempFolder folder_;
-    /// The edits in effect after each number of steps, and the labels with each number of edits in effect.
-    std::vector<std::uint64_t> editsDone_;
+    /// After each number of steps.
+    std::vector<Step> steps_;
+    /// With each number of edits in effect.
     std::vector<AllLabels> labelsAt_;
 };
 

@@ -18,6 +18,10 @@ void writeFile(const Path& file, std::string_view content) {
     File(file, File::Mode::Create).write(0, std::as_bytes(std::span(content)));
 }
 
+Path checkoutFolder() {
+    return STIPPLE_SOURCE_DIR;
+}
+
 std::optional<Path> realData(const Path& name) {
     const char* chosen = std::getenv("STIPPLE_TEST_DATA");
     const Path path = (chosen ? Path(chosen) : Path(STIPPLE_SOURCE_DIR) / "../shared/data") / name;

@@ -14,6 +14,8 @@ std::string readFile(const Path& file);
 /// Creates the folders above `file` too.
 void writeFile(const Path& file, std::string_view content);
 
+Path checkoutFolder();
+
 /// A file or folder of real data, which licences keep out of the repository. It is looked for under
 /// STIPPLE_TEST_DATA, or else beside the checkout; a test that gets nothing skips itself.
 std::optional<Path> realData(const Path& name);

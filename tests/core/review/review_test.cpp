@@ -42,6 +42,15 @@ TEST(Checks, FindEachKindOnceAndNothingInWhatIsClean) {
     EXPECT_EQ(findings[4].firstScan, 2U);
 }
 
+TEST(Checks, JoinWhatTheChunksOfALargeCloudCutWhateverTheirOrder) {
+    MemorySource source;
+    source.addScan(joined({sheet({0, 0, 1}, {20, 1, 1}, car(1)), clump({9, 30, 1}, 7, car(1))}));
+    const TestProject project(source, {.segmentPoints = 700, .leafPoints = 200});
+    Progress progress;
+    for (int round = 0; round < 5; ++round)
+        EXPECT_THAT(runChecks(*project, progress), testing::ElementsAre(testing::Field(&Finding::points, 7)));
+}
+
 TEST(Missed, TheLargestPatchInPlayComesFirst) {
     MemorySource source;
     source.addScan(
