@@ -83,6 +83,7 @@ TEST_F(Bearings, AStillCloudHasNoWordsOfDriving) {
 
 TEST_F(Bearings, APolygonStaysOnTheCloudAndTakesWhatHasLeftTheView) {
     openYard();
+    session().moveCamera(centreOn(session().camera(), yard::wall.centre()));
     press("p");
     click(at({-0.5, 11, 3}));
     click(at({-0.5, 13, 3}));

@@ -1,6 +1,6 @@
 #include <QDialog>
 #include <QDockWidget>
-#include <QKeyEvent>
+#include <QProcess>
 #include <QTreeWidget>
 
 #include "tests/interaction/window_test.h"
@@ -28,7 +28,7 @@ protected:
                         session().project()->history().done, now.workspace.camera->fieldOfView);
         for (const QAction* each : window->actions()) text += each->isChecked() ? '1' : '0';
         for (const QDockWidget* dock : window->findChildren<QDockWidget*>())
-            text += dock->visibleRegion().isEmpty() ? '0' : '1';
+            text += dock->isHidden() ? '0' : dock->visibleRegion().isEmpty() ? '1' : '2';
         for (const QWidget* each : QApplication::topLevelWidgets()) text += each->isVisible() ? "window" : "";
         return text + window->workbench()->view().tools().captions().join(' ').toStdString();
     }
@@ -151,15 +151,15 @@ TEST_F(Keyboard, DigitsNeedNoShiftOnAzerty) {
     openYard();
     press("6");
     const Label sixth = state().rule.target;
+    const int size = state().workspace.display.pointSize;
     press("1");
     ASSERT_NE(state().rule.target, sixth);
-    // There, the sixth key of the top row gives a minus, which is another action's key.
-    for (const auto type : {QEvent::ShortcutOverride, QEvent::KeyPress}) {
-        QKeyEvent event(type, Qt::Key_Minus, Qt::NoModifier, 15, '-', 0, "-");
-        QApplication::sendEvent(QApplication::focusWidget(), &event);
-    }
+    // There the sixth key of the top row, whose code is 15, gives a minus, which is another action's key.
+    ASSERT_EQ(QProcess::execute("setxkbmap", {"fr"}), 0);
+    press("15");
+    QProcess::execute("setxkbmap", {"us"});
     EXPECT_EQ(state().rule.target, sixth);
-    EXPECT_EQ(state().workspace.display.pointSize, Display().pointSize);
+    EXPECT_EQ(state().workspace.display.pointSize, size);
 }
 
 /// With STIPPLE_WRITE_KEYS set, it brings the page up to date instead.

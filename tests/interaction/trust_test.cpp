@@ -165,8 +165,9 @@ TEST_F(Trust, ASingleCloudMergesAnotherProjectThroughAClassMap) {
 TEST_F(Trust, AnExportAsksBeforeItOverwritesNewerLabels) {
     openYard({.car = 10});
     yard::write(folder / "colleague", {.wall = 50});
-    std::filesystem::copy(folder / "colleague/labels", source / "labels",
-                          std::filesystem::copy_options::overwrite_existing);
+    std::filesystem::copy(
+        folder / "colleague/labels", source / "labels",
+        std::filesystem::copy_options::overwrite_existing | std::filesystem::copy_options::recursive);
     press("ctrl+e");
     awaitDialog();
     type(QString::fromStdString(source));

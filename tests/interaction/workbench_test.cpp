@@ -134,6 +134,7 @@ TEST_F(Objects, TheTimelineSetsWindowAndStrideAndPlays) {
     EXPECT_EQ(exported(), "car 0 10 0 10 0 10");
     press("s s Home space");
     waitUntil([this] { return state().scans.current() == yard::scans - 1; }, "the playback to end");
+    session().moveCamera(centreOn(session().camera(), yard::wall.centre()));
     drag(around(yard::wall));
     EXPECT_THAT(exported(), HasSubstr("wall 0 0 0 0 0 10"));
 }

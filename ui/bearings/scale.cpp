@@ -16,7 +16,7 @@ constexpr double axisLength = 17;
 constexpr double axesSide = 60;
 constexpr double margin = 9;
 
-constexpr QColor plateColour(32, 35, 41, 200);
+constexpr QColor plateColour(32, 35, 41, 235);
 
 void paintAxes(QPainter& painter, const QPointF& centre, const Camera& camera) {
     Camera parallel = camera;
@@ -26,11 +26,16 @@ void paintAxes(QPainter& painter, const QPointF& centre, const Camera& camera) {
     painter.setPen(Qt::NoPen);
     painter.setBrush(plateColour);
     painter.drawEllipse(centre, axesSide / 2, axesSide / 2);
+    std::vector<QPointF> letters;
     for (int axis = 0; axis < 3; ++axis) {
         const QPointF way = QPointF(projection.x.normal[axis], projection.y.normal[axis]) / projection.scale;
         painter.setPen(QPen(axisColours[axis], 1.6));
         painter.drawLine(centre, centre + way * (axisLength - 3));
-        const QPointF letter = centre + way * (axisLength + 4);
+        QPointF letter = centre + way * (axisLength + 4);
+        if (std::ranges::any_of(
+                letters, [&](const QPointF& other) { return (other - letter).manhattanLength() < 10; }))
+            letter.rx() -= 9;
+        letters.push_back(letter);
         painter.drawText(QRectF(letter - QPointF(8, 9), QSizeF(16, 16)), Qt::AlignCenter,
                          QString(QChar('x' + axis)));
     }

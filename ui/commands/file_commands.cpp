@@ -47,7 +47,9 @@ void startExport(Session& session, const QPointer<Workbench>& workbench, const Q
                     ExportRequest forced = request;
                     forced.options.force = true;
                     if (workbench) {
-                        askBefore(*workbench, "The source has newer labels", cause, "&Overwrite anyway",
+                        askBefore(*workbench, "The source has newer labels",
+                                  cause + "\n\nIn the window, Review > Merge other labels takes them in.",
+                                  "&Overwrite anyway",
                                   [=, &session] { startExport(session, workbench, nullptr, forced); });
                     }
                 };

@@ -49,7 +49,7 @@ public:
         connect(buttons, &QDialogButtonBox::accepted, this, &ClassEditor::keep);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         showStatus({});
-        resize(780, std::min(680, parent.height() - 40));
+        resize(780, std::min(680, parent.height() - 90));
         table_->setFocus();
     }
 

@@ -62,6 +62,7 @@ ClassTable::ClassTable(const Schema& schema, std::map<ClassId, std::int64_t> poi
     for (const int column : {NameColumn, GroupColumn})
         horizontalHeader()->setSectionResizeMode(column, QHeaderView::Stretch);
     verticalHeader()->hide();
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
     setShowGrid(false);
     setSelectionMode(SingleSelection);
     setSelectionBehavior(SelectRows);

@@ -66,7 +66,7 @@ public:
 
         list_->setItemDelegate(new ClassDelegate(list_));
         list_->setHeaderLabels({"", "Class", "Id", "", "", ""});
-        list_->headerItem()->setTextAlignment(IdColumn, Qt::AlignRight);
+        list_->headerItem()->setTextAlignment(IdColumn, Qt::AlignRight | Qt::AlignVCenter);
         list_->setHeaderHidden(false);
         list_->setSelectionMode(QAbstractItemView::NoSelection);
         list_->setContextMenuPolicy(Qt::CustomContextMenu);

@@ -64,8 +64,8 @@ void refit(Session& session) {
 void followSensor(Session& session, std::uint32_t scanBefore) {
     const SessionState& state = session.state();
     const Project& project = *session.project();
-    if (!state.followSensor || (state.followObject && state.object()) || !isDrive(session) ||
-        !project.info().posed || session.cameras().lookingThrough())
+    if (!state.followSensor || state.workspace.play.section || (state.followObject && state.object()) ||
+        !isDrive(session) || !project.info().posed || session.cameras().lookingThrough())
         return;
     const Pose& from = project.info().scans[scanBefore].pose;
     const Pose& to = project.info().scans[state.scans.current()].pose;

@@ -82,8 +82,10 @@ void Edits::label(const Shape& shape, const InImage& image) {
 }
 
 void Edits::travel(const QString& title, const ProjectCommand& command) {
-    run(title, command,
-        [this](const Outcome&) { followObjects(counts_.first->total(), counts_.second->total()); });
+    run(title, command, [this, title](const Outcome& outcome) {
+        followObjects(counts_.first->total(), counts_.second->total());
+        if (!outcome.stepped) Q_EMIT session_.noted(title + ": nothing to do");
+    });
 }
 
 void Edits::followObjects(const Tally& before, const Tally& after) {

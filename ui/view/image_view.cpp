@@ -1,6 +1,7 @@
 #include "ui/view/image_view.h"
 
 #include <QMouseEvent>
+#include <QScreen>
 
 #include "core/cameras/calibration.h"
 #include "ui/kit/feel.h"
@@ -28,6 +29,10 @@ ImageView::ImageView(Session& session, ToolBox& tools)
     connect(&tools.selector(), &Selector::changed, this, qOverload<>(&QWidget::update));
     connect(&tools, &ToolBox::shapeChanged, this, qOverload<>(&QWidget::update));
     findPoints();
+}
+
+QSize ImageView::sizeHint() const {
+    return {600, screen()->availableSize().height() / 4};
 }
 
 void ImageView::followState() {

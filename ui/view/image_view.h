@@ -15,7 +15,7 @@ class ImageView : public QWidget {
 public:
     ImageView(Session& session, ToolBox& tools);
 
-    QSize sizeHint() const override { return {600, 270}; }
+    QSize sizeHint() const override;
     /// The camera of the part of the image that is on the screen, and where that lies in the widget. Both are
     /// in device pixels, and need an image.
     Camera camera() const;

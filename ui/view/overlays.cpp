@@ -168,7 +168,7 @@ void paintPlate(QPainter& painter, const QRect& area, Qt::Alignment corner, cons
                                                              corner.toInt() | Qt::TextWordWrap, text);
     const QRect plate = letters.adjusted(-9, -5, 9, 5);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(QColor(32, 35, 41, 220));
+    painter.setBrush(QColor(32, 35, 41, 235));
     painter.drawRoundedRect(plate, 5, 5);
     painter.setPen(theme::text);
     painter.drawText(letters.adjusted(0, 0, 1, 0), Qt::TextWordWrap, text);

@@ -1,6 +1,7 @@
 #include "ui/view/section_plan.h"
 
 #include <QMouseEvent>
+#include <QPainterPath>
 
 #include "core/view/filter_geometry.h"
 #include "core/view/navigation.h"
@@ -66,15 +67,18 @@ void SectionPlan::paintSection() {
                                place(shifted(section, -section.width / 2).to))
                             .normalized();
     QPainter painter(overlay_);
+    QPainterPath outside;
+    outside.addRect(rect());
+    outside.addRect(band);
+    painter.fillPath(outside, QColor(0, 0, 0, 110));
     painter.setPen(theme::line.lighter());
     painter.drawRect(rect().adjusted(0, 0, -1, -1));
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(theme::accent, 1.5));
-    painter.setBrush(QColor(76, 184, 245, 60));
+    painter.setPen(QPen(Qt::white, 1));
     painter.drawRect(band);
     // It points the way that the section is seen.
     const QPointF tip(band.center().x(), band.bottom() + 4);
-    painter.setBrush(theme::accent);
+    painter.setBrush(Qt::white);
     painter.drawPolygon(QPolygonF{{tip, tip + QPointF(5, 8), tip + QPointF(-5, 8)}});
     paintPlate(painter, rect().adjusted(-6, -6, 6, 6), Qt::AlignLeft | Qt::AlignTop,
                lengthText(section.width * session_.project()->frame().metresPerUnit) + " wide");

@@ -246,6 +246,7 @@ void MainWindow::switchTo(const OpenedProject& opened) {
 
 void MainWindow::beginSession(OpenedProject opened) {
     const QString notes = linesText(opened.notes);
+    const bool importing = opened.importer != nullptr;
     session_ = std::make_unique<Session>(std::move(opened));
     const Project& project = *session_->project();
     const QString folder = pathText((absolute(project.folder()) / "").lexically_normal().parent_path());
@@ -281,7 +282,15 @@ void MainWindow::beginSession(OpenedProject opened) {
     if (!notes.isEmpty()) {
         banner().showWarning(notes);
     } else if (preferences::takeFirstRunHint()) {
-        banner().showAdvice(firstRunHint(actions_));
+        const QString hint = firstRunHint(actions_);
+        banner().showAdvice(hint);
+        // An import's account of the source would replace it at once.
+        if (importing) {
+            connect(
+                session_.get(), &Session::advised, &banner(),
+                [this, hint](const QString& account) { banner().showAdvice(account + "\n\n" + hint); },
+                Qt::SingleShotConnection);
+        }
     }
 }
 
