@@ -102,6 +102,7 @@ std::set<std::uint32_t> teachersOf(std::uint32_t scan, const std::set<std::uint3
 Proposal propagate(const Project& project, const Play& play, const std::set<std::uint32_t>& from,
                    Progress& progress) {
     if (!project.info().posed) fail("labels cannot be carried between scans that have no poses");
+    for (const std::uint32_t scan : from) requireIndexed(project, scan);
     const auto schema = project.schema();
     std::vector<std::uint32_t> pupils = scansIn(project, play.window);
     std::erase_if(pupils, [&](std::uint32_t scan) { return teachersOf(scan, from).empty(); });

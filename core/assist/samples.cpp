@@ -11,7 +11,8 @@
 
 namespace stipple {
 
-Samples gather(const Project& project, const PointQuery& query, const Progress& progress) {
+Samples gather(const Project& project, const PointQuery& query, const Progress& progress,
+               WithHeights withHeights) {
     const auto forest = project.forest();
     const bool keepInCache = fitsCache(project, query.nodes);
     std::vector<Samples> parts(query.nodes.size());
@@ -24,7 +25,9 @@ Samples gather(const Project& project, const PointQuery& query, const Progress& 
         total += slots.size();
         if (total > mostSamples)
             fail("this would work on more than {} points at once; put fewer in play", mostSamples);
-        const Heights heights = project.derived<Terrain>().heightsOf(node, slots);
+        const Heights heights = withHeights == WithHeights::Yes
+                                    ? project.derived<Terrain>().heightsOf(node, slots)
+                                    : Heights(slots.size());
         const NodeGeometry& geometry = node.geometry();
         const NodeLabels& labels = node.labels();
         auto run = labels.runs.begin();
@@ -55,10 +58,16 @@ Play withScans(Play play, std::uint32_t first, std::uint32_t last) {
 
 std::vector<std::uint32_t> scansIn(const Project& project, const ScanWindow& window) {
     std::vector<std::uint32_t> scans;
-    for (std::uint32_t scan = 0, indexed = project.forest()->indexedScans; scan < indexed; ++scan) {
+    const auto forest = project.forest();
+    const std::uint32_t begun = forest->segments.empty() ? 0 : forest->segments.back()->header.lastScan + 1;
+    for (std::uint32_t scan = 0; scan < std::max(begun, forest->indexedScans); ++scan) {
         if (window.contains(scan)) scans.push_back(scan);
     }
     return scans;
+}
+
+void requireIndexed(const Project& project, std::uint32_t scan) {
+    if (scan >= project.forest()->indexedScans) fail("scan {} has not been imported in full yet", scan);
 }
 
 Hit locate(const Project& project, PointId id) {
@@ -80,6 +89,7 @@ Hit locate(const Project& project, PointId id) {
             found = true;
         }
     });
+    if (!hit) requireIndexed(project, id.scan);
     if (!hit) fail("point {} of scan {} is not in play", id.index, id.scan);
     return *hit;
 }

@@ -29,17 +29,23 @@ using Samples = std::vector<Sample>;
 /// An assist that would hold more points than this at once fails, and asks for fewer in play.
 inline constexpr std::size_t mostSamples = 30'000'000;
 
+/// Heights need the ground to be fitted, which work that has no use for them should not wait for.
+enum class WithHeights { Yes, No };
+
 /// The points of the query, node by node. `progress` only cancels.
-Samples gather(const Project& project, const PointQuery& query, const Progress& progress);
+Samples gather(const Project& project, const PointQuery& query, const Progress& progress,
+               WithHeights withHeights = WithHeights::Yes);
 /// The points in play inside the box.
 Samples gather(const Project& project, Play play, const Box& box, const Progress& progress);
 
 /// The play with only those of its scans from `first` to `last`, which must be in its window.
 Play withScans(Play play, std::uint32_t first, std::uint32_t last);
-/// The indexed scans that are in the window, ascending.
+/// The scans in the window that are indexed, if only in part. Ascending.
 std::vector<std::uint32_t> scansIn(const Project& project, const ScanWindow& window);
 
-/// Throws Error for a record that the project does not have, or that is no point.
+/// Throws Error unless the import has finished with the scan.
+void requireIndexed(const Project& project, std::uint32_t scan);
+/// Throws Error for a record that the project does not have, or not yet, or that is no point.
 Hit locate(const Project& project, PointId id);
 
 Selection selectionOf(std::span<const Sample> samples);

@@ -22,7 +22,8 @@ Proposal fillSpecks(const Project& project, const Play& play, Progress& progress
         const auto& labels = now.counts->ofScan(scan).entries();
         const auto kinds = std::ranges::count_if(labels, unlabelled, &Tally::Entry::label);
         if (kinds == 0 || kinds == std::ssize(labels)) continue;
-        const Samples samples = gather(project, queryInPlay(project, withScans(play, scan, scan)), progress);
+        const Samples samples =
+            gather(project, queryInPlay(project, withScans(play, scan, scan)), progress, WithHeights::No);
         const Neighbours neighbours(positionsOf(samples));
         const auto choose = [&](const Sample& sample, Neighbours::Found& found) -> std::optional<Label> {
             if (!unlabelled(sample.label)) return std::nullopt;
@@ -47,7 +48,7 @@ Proposal splitIntoInstances(const Project& project, const Play& play, ClassId cl
     if (project.schema()->isUnlabelled(classId))
         fail("class {} means unlabelled, and has no instances", classId);
     const auto wanted = [&](Label label) { return label == makeLabel(classId); };
-    const Samples samples = gather(project, queryLabels(project, play, wanted), progress);
+    const Samples samples = gather(project, queryLabels(project, play, wanted), progress, WithHeights::No);
     const Voxels voxels(positionsOf(samples), gap / 4);
     const Neighbours neighbours(voxels.centres);
     DisjointSets clusters(voxels.centres.size());

@@ -204,6 +204,7 @@ Track follow(const Project& project, const Play& play, const Samples& body, cons
     const Drive drive{project, play, progress};
     const std::vector<std::uint32_t> scans = scansIn(project, play.window);
     const auto here = std::ranges::find(scans, standing.front().scan);
+    if (here == scans.end()) return {};
     std::array<std::vector<std::uint32_t>, 2> ways{
         {{here + 1, scans.end()}, {std::make_reverse_iterator(here), scans.rend()}}};
     if (ways[0].size() < ways[1].size()) std::swap(ways[0], ways[1]);

@@ -6,6 +6,18 @@
 
 namespace stipple {
 
+/// Of some points.
+struct PrincipalAxes {
+    /// Ascending.
+    std::array<double, 3> variances{};
+    /// Of unit length, toward either side.
+    Vec3 shortest;
+    Vec3 longest;
+};
+
+/// From xx, xy, xz, yy, yz and zz.
+PrincipalAxes principalAxes(const std::array<double, 6>& covariance);
+
 struct PlaneFit {
     /// With a normal of unit length, toward either side.
     Plane plane;
