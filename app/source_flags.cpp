@@ -98,6 +98,8 @@ void addExportFlags(CLI::App& command, ExportOptions& options) {
     command
         .add_flag("--image-colours", options.imageColours, "Write the colours that the camera images give")
         ->excludes("--class-colours");
+    command.add_flag("--local-origin", options.localOrigin,
+                     "Give PCD and PLY float32 coordinates, measured from a point nearby if need be");
     command.add_flag("--classes-only", options.classesOnly, "Leave the instances out");
     command.add_flag("--force", options.force,
                      "Write over labels that have changed in the source since the import");

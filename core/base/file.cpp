@@ -62,7 +62,11 @@ void File::write(std::uint64_t offset, std::span<const std::byte> bytes) const {
 }
 
 void File::sync() const {
-    if (::fsync(descriptor_) != 0) failWithErrno(path_, "write");
+    if (::fsync(descriptor_) == 0) return;
+    // Some network file systems cannot sync a folder, and make its names last by themselves.
+    struct stat status{};
+    if (errno == EINVAL && ::fstat(descriptor_, &status) == 0 && S_ISDIR(status.st_mode)) return;
+    failWithErrno(path_, "write");
 }
 
 void syncFolder(const Path& folder) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/io/formats/formats.h"
+#include "core/io/output/class_names.h"
 #include "core/io/output/other_format.h"
 #include "core/io/output/same_format.h"
 #include "core/io/paths.h"
@@ -31,7 +32,7 @@ bool canPatch(const ExportJob& job, const std::string& format) {
     const bool sameFormat =
         format == own || recompressed || (format == kitti && job.files.kittiLayout && own == "bin");
     return sameFormat && job.options.onlyClasses.empty() && !job.options.recolours() &&
-           !(job.options.merge && job.files.sequence);
+           !job.options.localOrigin && !(job.options.merge && job.files.sequence);
 }
 
 void exportFile(ExportJob& job, Path out, std::string format) {
@@ -45,7 +46,8 @@ void exportFile(ExportJob& job, Path out, std::string format) {
         job.begin(1);
         writeSideLabels(job.files.scans[0].labels, job.info.scans[0].records, job.supplyFor(0), out,
                         job.output);
-        return;
+        job.relabels(job.files.scans[0].labels, out);
+        return writeClassesBeyondPreset(job, classFileFor(job, out));
     }
     const std::string named = formatOf(out);
     if (!format.empty() && !named.empty() && named != format) {
@@ -59,7 +61,7 @@ void exportFile(ExportJob& job, Path out, std::string format) {
     const bool otherText = format == "csv" && out.has_extension() && extensionOf(out) != extensionOf(source);
     if (job.files.sequence || otherText || !canPatch(job, format)) return convertToFile(job, out, format);
     patchFile(job, out, format);
-    if (!job.options.classMap.empty()) job.writeSchema(classFileFor(out));
+    writeClassesBeyondPreset(job, classFileFor(job, out));
 }
 
 void exportFolder(ExportJob& job, const Path& out, std::string format) {
@@ -70,7 +72,7 @@ void exportFolder(ExportJob& job, const Path& out, std::string format) {
     requireWritable(out, format);
     if (job.files.sequence && !otherText && canPatch(job, format)) {
         patchSequence(job, out, format);
-        if (!job.options.classMap.empty()) job.writeSchema(out / "classes.json");
+        writeClassesBeyondPreset(job, out / "classes.json");
     } else if (format == kitti || format == "bin") {
         convertToKitti(job, out);
     } else {
@@ -119,6 +121,7 @@ std::vector<std::string> exportLabels(const Source& source, LabelFeed& labels, c
     } else {
         exportFile(job, out, format);
     }
+    job.protectSource();
     const std::vector<std::uint32_t> replaced = scansWithReplacedLabels(job);
     if (beforeReplacingLabels && !replaced.empty()) beforeReplacingLabels(replaced);
     progress.throwIfCancelled();

@@ -48,6 +48,11 @@ std::string extensionOf(const Path& file) {
     return lowerCase(file.extension().string());
 }
 
+std::string scanStem(const std::string& name) {
+    const std::string lower = lowerCase(name);
+    return lower.ends_with(".pcd.bin") ? name.substr(0, name.size() - 8) : Path(name).stem().string();
+}
+
 bool naturalLess(std::string_view left, std::string_view right) {
     const auto order = compareNaturally(left, right);
     return order == 0 ? left < right : order < 0;

@@ -12,6 +12,9 @@ namespace stipple {
 /// In lower case, with its dot.
 std::string extensionOf(const Path& file);
 
+/// A scan's name without its extension, of which nuScenes' have two.
+std::string scanStem(const std::string& name);
+
 /// The order in which people number files: scan2 comes before scan10.
 bool naturalLess(std::string_view left, std::string_view right);
 

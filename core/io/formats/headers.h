@@ -4,8 +4,8 @@
 
 namespace stipple {
 
-/// The headers of new files with little-endian records.
-std::string pcdHeader(const Layout& layout, std::uint64_t points);
-std::string plyHeader(const Layout& layout, std::uint64_t points);
+/// The headers of new files with little-endian records. A `remark` becomes a comment.
+std::string pcdHeader(const Layout& layout, std::uint64_t points, const std::string& remark);
+std::string plyHeader(const Layout& layout, std::uint64_t points, const std::string& remark);
 
 }  // namespace stipple

@@ -262,8 +262,10 @@ std::unique_ptr<Cloud> openPcd(const Path& file, const SourceOptions& options, c
     return std::make_unique<PlainCloud>(std::move(body), options);
 }
 
-std::string pcdHeader(const Layout& layout, std::uint64_t points) {
-    std::string header = "# .PCD v0.7 - Point Cloud Data file format\nVERSION 0.7\n";
+std::string pcdHeader(const Layout& layout, std::uint64_t points, const std::string& remark) {
+    std::string header = "# .PCD v0.7 - Point Cloud Data file format\n";
+    if (!remark.empty()) header += "# " + remark + '\n';
+    header += "VERSION 0.7\n";
     const auto keys = listItems({});
     for (std::size_t list = 0; list < keys.size(); ++list) {
         header += keys[list].first;

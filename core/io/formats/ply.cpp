@@ -167,6 +167,8 @@ std::unique_ptr<Cloud> openPly(const Path& file, const SourceOptions& options, c
         for (const Field& field : added) lines += propertyLine(field, ending);
         return std::map<std::uint64_t, std::string>{{end, lines}};
     };
+    // Open3D drops a property of type uint.
+    body.addedType = Scalar::Int32;
     body.findEnd(progress);
     return std::make_unique<PlainCloud>(std::move(body), options);
 }
@@ -189,8 +191,10 @@ void requireWholePly(const Path& file) {
     }
 }
 
-std::string plyHeader(const Layout& layout, std::uint64_t points) {
-    std::string header = fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", points);
+std::string plyHeader(const Layout& layout, std::uint64_t points, const std::string& remark) {
+    std::string header = "ply\nformat binary_little_endian 1.0\n";
+    if (!remark.empty()) header += "comment " + remark + '\n';
+    header += fmt::format("element vertex {}\n", points);
     for (const Field& field : layout.fields) header += propertyLine(field, "\n");
     return header + "end_header\n";
 }

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "core/base/process.h"
 #include "core/io/formats/las/laz.h"
-#include "core/io/formats/pdal.h"
+#include "core/io/paths.h"
 
 namespace stipple {
 namespace {
@@ -43,6 +44,12 @@ ExportJob::ExportJob(const Source& source, LabelFeed& feed, const Schema& schema
     if (options.classMap.empty()) return;
     map_ = loadClassMap(options.classMap);
     schema_ = mappedSchema(schema, *map_);
+    std::set<ClassId> countable;
+    for (const ClassInfo& known : options.classesOnly ? std::vector<ClassInfo>() : schema.classes) {
+        if (!known.countable || !map_->ids.contains(known.id)) continue;
+        if (countable.insert(map_->ids.at(known.id)).second) continue;
+        note("Where the map joins two classes, objects that had the same instance number become one.");
+    }
     for (const ClassId id : schema.unlabelledIds) map_->ids.emplace(id, classOf(schema_.deletedLabel()));
 }
 
@@ -74,8 +81,31 @@ LabelSupply ExportJob::supplyFor(std::uint32_t scan) {
     };
 }
 
-void ExportJob::writeSchema(const Path& file) {
-    OutputFile(output.stage(file)).append(toJson(schema_));
+bool ExportJob::ownsClassFile(const Path& file) const {
+    std::error_code missing;
+    return equivalent(absolute(file).parent_path(), files.root, missing) &&
+           (files.sequence || file.stem().stem() == files.scans[0].points.stem());
+}
+
+void ExportJob::relabels(const Path& own, const Path& out) {
+    std::error_code missing;
+    if (equivalent(own, out, missing)) relabelled_.insert(own);
+}
+
+void ExportJob::protectSource() const {
+    std::vector<Path> owned{info.reading.poses, info.reading.calibration, options.classMap};
+    for (const ScanFiles& scan : files.scans) {
+        if (owned.back() != scan.points) owned.push_back(scan.points);
+        if (!scan.labels.empty()) owned.push_back(scan.labels);
+        if (scan.annotations) std::ranges::copy(listFolder(scan.annotationFolder), std::back_inserter(owned));
+    }
+    for (const Path& file : owned) {
+        if (file.empty() || relabelled_.contains(file) || !output.replaces(file)) continue;
+        failIn(file,
+               "is the source, or a part of it, and this export would change more than its labels; choose "
+               "another "
+               "place");
+    }
 }
 
 void ExportJob::writeFile(const Path& file, bool compress, const std::function<void(OutputFile&)>& write) {

@@ -36,7 +36,12 @@ public:
     LabelSupply supplyFor(std::uint32_t scan);
     /// The schema of the mapped labels.
     const Schema& schema() const { return schema_; }
-    void writeSchema(const Path& file);
+    /// Whether the source itself would take its classes from `file`.
+    bool ownsClassFile(const Path& file) const;
+    /// Allows `out` to take the place of `own`, a file of the source from which it differs only in labels.
+    void relabels(const Path& own, const Path& out);
+    /// Throws if anything else that is staged would replace a file of the source.
+    void protectSource() const;
 
     /// Stages the file that `write` writes. With `compress`, that is LAS, and is staged as LAZ.
     void writeFile(const Path& file, bool compress, const std::function<void(OutputFile&)>& write);
@@ -47,6 +52,7 @@ private:
     LabelFeed& feed_;
     std::optional<ClassMap> map_;
     Schema schema_;
+    std::set<Path> relabelled_;
 };
 
 }  // namespace stipple

@@ -13,7 +13,4 @@ void convertToFolder(ExportJob& job, const Path& out, const std::string& format)
 /// Stages a whole SemanticKITTI sequence under `out`, with scans numbered from 0.
 void convertToKitti(ExportJob& job, const Path& out);
 
-/// Where the classes of the single file `cloud` go.
-Path classFileFor(const Path& cloud);
-
 }  // namespace stipple

@@ -19,6 +19,9 @@ Patch::Patch(const Cloud& cloud, LabelSupply supply, Label unlabelled)
         first += static_cast<std::uint32_t>(block.size());
         for (std::size_t row = 0; row < old.size(); ++row) {
             packed_ = packed_ || instanceOf(old[row]) != 0;
+            anyInstance_ = anyInstance_ || instanceOf(now[row]) != 0;
+            allLikeKitti360_ =
+                allLikeKitti360_ && isKitti360Instance(classOf(now[row]), instanceOf(now[row]));
             if (old[row] == now[row]) continue;
             changed_ = true;
             largestClass = std::max(largestClass, classOf(now[row]));
@@ -44,10 +47,24 @@ Patch::Patch(const Cloud& cloud, LabelSupply supply, Label unlabelled)
     }
 }
 
-void Patch::addField(std::optional<Field>& role, std::string name) {
-    // The usual name is taken where the user chose to ignore that field.
-    while (layout_.find({name})) name.insert(0, "new_");
-    role = added_.emplace_back(layout_.add(std::move(name), cloud_.addedType()));
+void Patch::addField(std::optional<Field>& role, const std::string& name) {
+    changed_ = true;
+    // The usual name is taken where the user chose to ignore that field. The other is then an earlier
+    // export's.
+    const std::string free = layout_.find({name}) ? "new_" + name : name;
+    const Field* earlier = layout_.find({free});
+    role = earlier ? *earlier : added_.emplace_back(layout_.add(free, cloud_.addedType()));
+}
+
+void Patch::addLike(std::optional<Field> LabelFields::* role) {
+    if (fields_.*role || (role == &LabelFields::instance && packed_)) return;
+    if (!fields_.classId) addField(fields_.classId, fields_.addedClassName);
+    if (role == &LabelFields::fullClass) addField(fields_.fullClass, std::string(fullClassName));
+    if (role == &LabelFields::instance) addField(fields_.instance, fields_.addedInstanceName);
+}
+
+bool Patch::looksLikeKitti360() const {
+    return fields_.mayCountByClass() && !fields_.instanceIncludesClass && allLikeKitti360_ && anyInstance_;
 }
 
 void Patch::readLabels(const Block& block, std::uint32_t first, std::vector<Label>& old,
@@ -69,9 +86,10 @@ void Patch::write(OutputFile& out) const {
         readLabels(block, first, old, now);
         first += static_cast<std::uint32_t>(block.size());
         std::vector<Block::Change> changes;
-        const auto change = [&](const std::optional<Field>& field, auto valueOf) {
+        const auto change = [&](std::optional<Field> LabelFields::* role, auto valueOf) {
+            const std::optional<Field>& field = fields_.*role;
             if (!field) return;
-            const bool added = field->position >= cloud_.layout().width;
+            const bool added = !(cloud_.labelFields().*role);
             std::vector<double>& values = columns[changes.size()];
             values.resize(now.size());
             for (std::size_t row = 0; row < now.size(); ++row) {
@@ -80,11 +98,11 @@ void Patch::write(OutputFile& out) const {
             }
             changes.push_back({&*field, values});
         };
-        change(fields_.classId, [&](Label label) -> double {
+        change(&LabelFields::classId, [&](Label label) -> double {
             return packed_ ? label : classOf(label) <= capacity ? classOf(label) : standIn;
         });
-        change(fields_.fullClass, [](Label label) -> double { return classOf(label); });
-        change(fields_.instance, [&](Label label) -> double {
+        change(&LabelFields::fullClass, [](Label label) -> double { return classOf(label); });
+        change(&LabelFields::instance, [&](Label label) -> double {
             return instanceOf(label) +
                    (fields_.instanceIncludesClass ? classOf(label) * kitti360InstanceStep : 0);
         });

@@ -11,13 +11,20 @@ public:
     /// Compares the labels, and decides on the fields to add. Throws for a label that has no place.
     Patch(const Cloud& cloud, LabelSupply supply, Label unlabelled);
 
+    /// Adds a field that the copy lacks although no label needs it, so that it has the layout of another.
+    void addLike(std::optional<Field> LabelFields::* role);
+    /// Whether a reader would take the copy's plain instances for class * 1000 + id.
+    bool looksLikeKitti360() const;
+
     bool changesNothing() const { return !changed_; }
+    /// Those of the copy.
+    const LabelFields& fields() const { return fields_; }
     const std::vector<Field>& addedFields() const { return added_; }
     /// A LAZ cloud comes out as LAS.
     void write(OutputFile& out) const;
 
 private:
-    void addField(std::optional<Field>& role, std::string name);
+    void addField(std::optional<Field>& role, const std::string& name);
     /// Fills both with the labels of `block`, which starts at record `first`.
     void readLabels(const Block& block, std::uint32_t first, std::vector<Label>& old,
                     std::vector<Label>& now) const;
@@ -26,6 +33,8 @@ private:
     LabelSupply supply_;
     Label unlabelled_;
     bool changed_ = false;
+    bool anyInstance_ = false;
+    bool allLikeKitti360_ = true;
     /// The class field already holds instances in its high half.
     bool packed_ = false;
     /// Those of the copy.

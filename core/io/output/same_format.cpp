@@ -34,27 +34,49 @@ bool equalsAnnotations(ExportJob& job, std::uint32_t scan) {
     return equal;
 }
 
-void writePatched(ExportJob& job, std::uint32_t scan, const Path& out, bool laz) {
-    const Cloud& cloud = *job.files.scans[scan].cloud;
-    if (job.files.scans[scan].annotations && equalsAnnotations(job, scan)) {
-        job.note("No label has changed, so the room's Annotations folder still holds them all.");
-        return copyFile(job, cloud.path(), out);
-    }
-    const Patch patch(cloud, job.supplyFor(scan), job.info.schema.deletedLabel());
-    if (laz && patch.changesNothing() && isPlainLaz(cloud.path())) return copyFile(job, cloud.path(), out);
-    job.writeFile(out, laz, [&](OutputFile& file) { patch.write(file); });
+Patch patchFor(ExportJob& job, std::uint32_t scan) {
+    return {*job.files.scans[scan].cloud, job.supplyFor(scan), job.info.schema.deletedLabel()};
+}
+
+void noteFields(ExportJob& job, const Cloud& cloud, const Patch& patch) {
     for (const Field& field : patch.addedFields()) {
         job.note(field.name.ends_with(fullClassName)
                      ? fmt::format(
                            "Classes above {} do not fit the field \"{}\", and are in the added field \"{}\".",
-                           cloud.labelFields().classId->capacity(), cloud.labelFields().classId->name,
-                           field.name)
+                           patch.fields().classId->capacity(), patch.fields().classId->name, field.name)
                      : fmt::format("Added the field \"{}\".", field.name));
+        if (patch.fields().instance && field.name == patch.fields().instance->name)
+            job.note("--classes-only leaves the instances out.");
+    }
+    const bool las = formatOf(cloud.path()).starts_with("la");
+    for (const auto& [field, flag] : {std::pair(patch.fields().classId, "--label-field"),
+                                      std::pair(patch.fields().instance, "--instance-field")}) {
+        if (field && (field->name.starts_with("new_") || (las && field->name == "label")))
+            job.note(fmt::format("The labels are not in the usual field: open the export with {} {}.", flag,
+                                 field->name));
+    }
+}
+
+void writePatched(ExportJob& job, std::uint32_t scan, const Patch& patch, const Path& out, bool laz) {
+    const Cloud& cloud = *job.files.scans[scan].cloud;
+    const bool compressed = cloud.plainFile() != cloud.path();
+    if (laz == compressed) job.relabels(cloud.path(), out);
+    std::error_code missing;
+    if (laz && patch.changesNothing() && (isPlainLaz(cloud.path()) || equivalent(cloud.path(), out, missing)))
+        return copyFile(job, cloud.path(), out);
+    if (laz && compressed && !isPlainLaz(cloud.path()))
+        job.note("COPC becomes plain LAZ, without its index.");
+    job.writeFile(out, laz, [&](OutputFile& file) { patch.write(file); });
+    noteFields(job, cloud, patch);
+    if (patch.looksLikeKitti360()) {
+        job.note(
+            "These instances happen to look like KITTI-360's: open the export with --instance-form plain.");
     }
 }
 
 void writeSide(ExportJob& job, std::uint32_t scan, const LabelSupply& supply, const Path& out) {
     const ScanFiles& files = job.files.scans[scan];
+    job.relabels(files.labels, out);
     if (writeSideLabels(files.labels, files.cloud->records(), supply, out, job.output)) {
         job.note("These label files hold only classes, so instances are in .instances files beside them.");
     }
@@ -67,16 +89,42 @@ std::string sideEnding(const ScanFiles& scan) {
     return form == SideForm::Words ? ".label" : form == SideForm::Bytes ? "_lidarseg.bin" : ".labels";
 }
 
+/// For the scans that keep their labels inside. Tools that join tiles expect them all to have the same
+/// fields.
+std::map<std::uint32_t, Patch> patchesFor(ExportJob& job) {
+    std::map<std::uint32_t, Patch> patches;
+    for (const std::uint32_t scan : job.scans) {
+        if (sideEnding(job.files.scans[scan]).empty()) patches.emplace(scan, patchFor(job, scan));
+    }
+    const bool tiles =
+        job.info.kind == SourceKind::Tiles || formatOf(job.files.scans[0].points).starts_with("la");
+    if (!tiles || patches.empty()) return patches;
+    for (const auto role : {&LabelFields::classId, &LabelFields::fullClass, &LabelFields::instance}) {
+        const auto gaining = std::ranges::find_if(patches, [&](const auto& entry) {
+            return entry.second.fields().*role && !(job.files.scans[entry.first].cloud->labelFields().*role);
+        });
+        if (gaining == patches.end()) continue;
+        for (auto& [scan, patch] : patches) patch.addLike(role);
+    }
+    return patches;
+}
+
 }  // namespace
 
 void patchFile(ExportJob& job, const Path& out, const std::string& format) {
     const ScanFiles& scan = job.files.scans[0];
-    const std::string ending = sideEnding(scan);
+    std::string ending = sideEnding(scan);
     job.begin(ending.empty() ? 2 : 1);
-    if (ending.empty()) return writePatched(job, 0, out, format == "laz");
-
     std::error_code missing;
-    const bool ontoSource = equivalent(scan.points, out, missing) && !scan.labels.empty();
+    const bool inPlace = equivalent(scan.points, out, missing);
+    if (scan.annotations && equalsAnnotations(job, 0)) {
+        if (inPlace)
+            return job.note("No label has changed, so the room's Annotations folder still holds them all.");
+        ending = ".labels";
+    }
+    if (ending.empty()) return writePatched(job, 0, patchFor(job, 0), out, format == "laz");
+
+    const bool ontoSource = inPlace && !scan.labels.empty();
     const Path side = ontoSource ? scan.labels : out.parent_path() / (out.stem().string() + ending);
     copyFile(job, scan.points, out);
     writeSide(job, 0, job.supplyFor(0), side);
@@ -89,6 +137,8 @@ void patchSequence(ExportJob& job, const Path& out, const std::string& format) {
     const bool hasSideFiles = sided != job.files.scans.end();
     job.begin(hasSideFiles ? 1 : 2);
     InstanceCache instances(job.files.root, out);
+    std::map<std::uint32_t, Patch> patches =
+        hasSideFiles ? std::map<std::uint32_t, Patch>() : patchesFor(job);
     for (const std::uint32_t scan : job.scans) {
         const ScanFiles& files = job.files.scans[scan];
         if (hasSideFiles) {
@@ -103,12 +153,17 @@ void patchSequence(ExportJob& job, const Path& out, const std::string& format) {
             continue;
         }
         Path copy = out / files.points.lexically_relative(job.files.root);
-        if (!job.options.format.empty() && format != formatOf(copy)) copy.replace_extension(format);
+        if (!job.options.format.empty() && format != formatOf(copy)) {
+            std::error_code missing;
+            if (equivalent(copy, files.points, missing))
+                failIn(out, "is the source, which would then hold each scan twice; choose another place");
+            copy.replace_extension(format);
+        }
         if (const std::string ending = sideEnding(files); !ending.empty()) {
             copyFile(job, files.points, copy);
             writeSide(job, scan, job.supplyFor(scan), copy.replace_extension(ending));
         } else {
-            writePatched(job, scan, copy, formatOf(copy) == "laz");
+            writePatched(job, scan, patches.at(scan), copy, formatOf(copy) == "laz");
         }
     }
     instances.write(job.output);

@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "core/io/paths.h"
 #include "core/io/poses/number_rows.h"
 #include "core/io/text/cells.h"
 #include "core/io/text/line_reader.h"
@@ -16,11 +17,6 @@ constexpr std::size_t tumWidth = 8;
 /// In seconds: how far a scan may lie outside a trajectory, and the longest gap that is bridged.
 constexpr double timeTolerance = 0.06;
 constexpr double longestGap = 2;
-
-std::string stemOf(const std::string& name) {
-    const std::string lower = lowerCase(name);
-    return lower.ends_with(".pcd.bin") ? name.substr(0, name.size() - 8) : Path(name).stem().string();
-}
 
 /// Clocks since 1970 also come in milli-, micro- and nanoseconds.
 double inSeconds(double time) {
@@ -121,7 +117,7 @@ std::vector<NumberRow> readPoseRows(const Path& file) {
 std::optional<std::vector<std::size_t>> scanNumbers(std::span<const Scan> scans) {
     std::vector<std::size_t> numbers;
     for (const Scan& scan : scans) {
-        const auto number = parseCount(stemOf(scan.name));
+        const auto number = parseCount(scanStem(scan.name));
         if (!number || *number >= 100'000'000) return std::nullopt;
         numbers.push_back(*number);
     }
@@ -163,7 +159,7 @@ std::optional<std::vector<Pose>> matchByName(const Path& file, const std::vector
     const Scan* missing = nullptr;
     for (const Scan& scan : scans) {
         const auto [first, last] =
-            byName.equal_range(byName.contains(scan.name) ? scan.name : key(stemOf(scan.name)));
+            byName.equal_range(byName.contains(scan.name) ? scan.name : key(scanStem(scan.name)));
         if (first == last) {
             missing = missing ? missing : &scan;
             continue;
@@ -194,7 +190,7 @@ std::vector<Pose> matchByTime(const Path& file, const std::vector<NumberRow>& ro
     }
     std::vector<Pose> poses;
     for (const Scan& scan : scans) {
-        const auto number = parseNumber(stemOf(scan.name));
+        const auto number = parseNumber(scanStem(scan.name));
         if (!scan.time && !number) {
             failIn(file,
                    "its poses go by time, and scan {} has none: name scans by their times, or add times.txt",
@@ -288,7 +284,7 @@ bool readTimes(const Path& file, std::span<Scan> scans, bool numberIsLine) {
 }
 
 std::optional<double> timeInName(const std::string& name) {
-    const std::string stem = stemOf(name);
+    const std::string stem = scanStem(name);
     const auto number = parseNumber(stem);
     // A small whole number counts scans.
     if (!number || !std::isfinite(*number) || (parseCount(stem) && *number < 1e8)) return std::nullopt;

@@ -45,8 +45,11 @@ SourceClasses impliedClasses(const SourceFiles& files) {
 SourceClasses chooseClasses(const SourceFiles& files, const SourceOptions& options) {
     if (options.schema) return {*options.schema};
     if (!options.classes.empty()) return {loadSchema(options.classes), true};
-    const Path beside = files.sequence ? findIn(files.root, {"classes.json"})
-                                       : findCompanion(files.root, files.scans[0].points, ".classes.json");
+    const Path& first = files.scans[0].points;
+    Path beside = files.sequence
+                      ? findIn(files.root, {"classes.json"})
+                      : findCompanion(files.root, first, first.extension().string() + ".classes.json");
+    if (beside.empty() && !files.sequence) beside = findCompanion(files.root, first, ".classes.json");
     // A class file beside renumbered labels names the ids as they were.
     if (!beside.empty() && options.classMap.empty()) return {loadSchema(beside), true};
     SourceClasses implied = impliedClasses(files);

@@ -39,10 +39,8 @@ void Cloud::describe(Layout layout, std::uint64_t records, const SourceOptions& 
 bool Cloud::countsInstancesByClass(const SourceOptions& options) const {
     if (!labels_.classId || !labels_.instance) return false;
     if (options.instanceForm != InstanceForm::Guessed) return options.instanceForm == InstanceForm::Kitti360;
-    if (plainName(labels_.classId->name) != "semantic") return false;
-    // Some objects of a few classes are all that a plain file needs to look like this, so every record
-    // counts, and so does KITTI-360's own rule that its first classes have no objects.
-    constexpr double firstCountable = 11;
+    if (!labels_.mayCountByClass()) return false;
+    // The first edition asked less, and only of the first records.
     const bool strict = options.edition != Edition::First;
     const bool wideColour = !colour_.empty() && colour_[0]->type != Scalar::UInt8;
     const std::uint32_t sampled = wideColour ? blockRecords : sampledRecords;
@@ -56,7 +54,7 @@ bool Cloud::countsInstancesByClass(const SourceOptions& options) const {
         block.get(*labels_.instance, instances);
         anyClass = anyClass || std::ranges::max(classes) > 0;
         agrees = std::ranges::equal(classes, instances, [&](double id, double instance) {
-            if (strict && id > 0 && id < firstCountable) return instance == id * kitti360InstanceStep;
+            if (strict) return isKitti360Instance(id, instance);
             return id < 0 || std::floor(instance / kitti360InstanceStep) == id;
         });
     });

@@ -36,6 +36,13 @@ std::uint32_t toId(const Path& file, const Field& field, double value, double la
 
 }  // namespace
 
+bool isKitti360Instance(double classId, double instance) {
+    // Its first classes, such as road, have no objects.
+    constexpr double firstCountable = 11;
+    if (classId > 0 && classId < firstCountable) return instance == classId * kitti360InstanceStep;
+    return classId < 0 || std::floor(instance / kitti360InstanceStep) == classId;
+}
+
 LabelFields LabelFields::find(const Path& file, const Layout& layout, const SourceOptions& options) {
     // A project's reading names fields that some scans lack, or that its first export will add.
     const bool mayLack = options.edition >= Edition::Second;
@@ -61,7 +68,8 @@ void LabelFields::read(const Path& file, const Block& block, Label unlabelled,
     const auto forEachId = [&](const Field& field, double largest, const char* flag, auto use) {
         block.get(field, values);
         for (std::size_t row = 0; row < values.size(); ++row) {
-            if (!isAbsent(values[row])) use(labels[row], toId(file, field, values[row], largest, flag));
+            if (!isAbsent(values[row]) && values[row] != field.noData)
+                use(labels[row], toId(file, field, values[row], largest, flag));
         }
     };
     if (classId) {

@@ -25,10 +25,16 @@ struct LabelFields {
     /// The fields that the options name, or else the usual ones.
     static LabelFields find(const Path& file, const Layout& layout, const SourceOptions& options);
 
+    /// Whether the fields have KITTI-360's names.
+    bool mayCountByClass() const { return classId && instance && plainName(classId->name) == "semantic"; }
+
     /// A negative or missing class is `unlabelled`. Throws for a value that is no id.
     void read(const Path& file, const Block& block, Label unlabelled, std::span<Label> labels) const;
 };
 
 inline constexpr unsigned kitti360InstanceStep = 1000;
+
+/// Whether KITTI-360 could give a point this class and this value of its instance field.
+bool isKitti360Instance(double classId, double instance);
 
 }  // namespace stipple

@@ -1,5 +1,6 @@
 #include "core/io/table/layout.h"
 
+#include <cmath>
 #include <limits>
 
 #include "core/io/text/cells.h"
@@ -12,9 +13,11 @@ std::size_t sizeOf(Scalar type) {
 
 double Field::capacity() const {
     if (mask != 0) return mask;
-    return visitScalar(type, []<typename Value>(Value) {
-        return std::is_integral_v<Value> ? static_cast<double>(std::numeric_limits<Value>::max()) : 1 << 24;
+    const double largest = visitScalar(type, []<typename Value>(Value) {
+        using Limits = std::numeric_limits<Value>;
+        return Limits::is_integer ? static_cast<double>(Limits::max()) : std::ldexp(1.0, Limits::digits);
     });
+    return noData == largest ? largest - 1 : largest;
 }
 
 Field& Layout::add(std::string name, Scalar type, std::size_t count) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,6 +61,8 @@ struct Field {
     double offset = 0;
     /// Where not 0, its bits of a byte that it shares.
     std::uint8_t mask = 0;
+    /// The value that stands for none.
+    std::optional<double> noData;
 
     /// Every whole number from 0 to this can be stored.
     double capacity() const;

@@ -60,6 +60,7 @@ BlockVisitor fieldReader(const Cloud& cloud, const std::string& name, const Fiel
             for (double& value : values) value = static_cast<Rgb>(value) >> 8 * (2 - channel) & 0xFF;
         } else if (field) {
             block.get(*field, values);
+            if (field->noData) std::ranges::replace(values, *field->noData, std::nan(""));
         }
         sink(values);
     };

@@ -15,6 +15,7 @@ struct PlainBody {
     /// The texts that announce added fields, by their offset in the header.
     std::function<std::map<std::uint64_t, std::string>(std::span<const Field>)> headerInsertions;
     std::string sideExtension;
+    Scalar addedType = Scalar::UInt32;
 
     /// Sets `end`, and refuses a file that holds fewer records.
     void findEnd(const Progress& progress);
@@ -28,6 +29,7 @@ public:
     void visit(std::uint32_t count, const BlockVisitor& visitor) const override;
     void rewrite(std::span<const Field> added, const BlockWriter& writer, OutputFile& out) const override;
     std::string sideExtension() const override { return body_.sideExtension; }
+    Scalar addedType() const override { return body_.addedType; }
 
 private:
     PlainBody body_;

@@ -1,5 +1,7 @@
 #include "tests/core/io/io_support.h"
 
+#include "core/io/table/layout.h"
+
 namespace stipple::test {
 namespace {
 
@@ -55,6 +57,69 @@ std::vector<std::string> exportTo(const Path& out, const Source& source, const L
     Progress progress;
     FixedFeed feed(labels);
     return exportLabels(source, feed, source.info().schema, out, options, progress);
+}
+
+std::string joined(const std::vector<std::string>& lines) {
+    std::string text;
+    for (const std::string& line : lines) text += line + '\n';
+    return text;
+}
+
+std::string warningsOf(const Path& path, const SourceOptions& options) {
+    return joined(open(path, options)->info().warnings);
+}
+
+LasFile::Record LasFile::extraField(const std::string& name, std::optional<std::uint64_t> noData) {
+    std::string descriptor(192, '\0');
+    descriptor[2] = 3;
+    descriptor[3] = noData ? 1 : 0;
+    name.copy(&descriptor[4], 32);
+    store(&descriptor[40], noData.value_or(0));
+    return {"LASF_Spec", 4, descriptor};
+}
+
+std::string LasFile::bytes() const {
+    const auto framed = [](const Record& record, std::size_t headSize) {
+        std::string head(headSize, '\0');
+        record.user.copy(&head[2], 16);
+        store(&head[18], record.id);
+        store<std::uint16_t>(&head[20], record.content.size());
+        return head + record.content;
+    };
+    std::string file = "LASF" + std::string(timeOffset ? 389 : 371, '\0');
+    store<std::uint16_t>(&file[6], timeOffset ? 81 : 17);
+    store(&file[24], std::array<char, 2>{1, static_cast<char>(timeOffset ? 5 : 4)});
+    if (timeOffset) store(&file[391], *timeOffset);
+    store<std::uint16_t>(&file[94], file.size());
+    for (const Record& record : vlrs) file += framed(record, 54);
+    store<std::uint32_t>(&file[96], file.size());
+    store<std::uint32_t>(&file[100], vlrs.size());
+    file[104] = 6;
+    store<std::uint16_t>(&file[105], 30 + extraBytes.size());
+    store(&file[131], Vec3{0.01, 0.01, 0.01});
+    const Box box = boundsOf(points);
+    store(&file[179], std::array{box.max.x, box.min.x, box.max.y, box.min.y, box.max.z, box.min.z});
+    store<std::uint64_t>(&file[247], points.size());
+    for (const Vec3& point : points) {
+        std::string record(30, '\0');
+        for (int axis = 0; axis < 3; ++axis)
+            store<std::int32_t>(&record[4L * axis], std::lround(point[axis] * 100));
+        record[16] = 2;
+        store(&record[22], 0.5);
+        file += record + extraBytes;
+    }
+    store<std::uint64_t>(&file[235], evlrs.empty() ? 0 : file.size());
+    store<std::uint32_t>(&file[243], evlrs.size());
+    for (const Record& record : evlrs) file += framed(record, 60);
+    return file;
+}
+
+std::vector<double> fieldOf(const Source& source, const std::string& name, std::size_t scan) {
+    std::vector<double> all;
+    source.readField(scan, name, [&](std::span<const double> values) {
+        all.insert(all.end(), values.begin(), values.end());
+    });
+    return all;
 }
 
 }  // namespace stipple::test

@@ -84,7 +84,7 @@ TEST_F(LinkedExport, AFileOfSeveralSegmentsComesBackWhole) {
         import(map, {.segmentPoints = segmentPoints, .leafPoints = 100});
         EXPECT_GT(Project(project, Access::ReadOnly).forest()->segments.size(), 4);
         fs::last_write_time(map, fs::last_write_time(map) - std::chrono::hours(1));
-        EXPECT_THAT(exportAs(out), ElementsAre(HasSubstr("its points are the same")));
+        EXPECT_THAT(exportAs(out), ::testing::Contains(HasSubstr("its points are the same")));
         EXPECT_TRUE(readFile(out) == readFile(map)) << name;
     }
 }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/io/formats/formats.h"
 #include "core/io/formats/pdal.h"
 #include "core/io/paths.h"
 #include "core/io/schema_file.h"
@@ -50,15 +51,14 @@ void expectRoundTrips(const Path& file, const Source& source) {
     }
 }
 
-TEST(RealFiles, OpenAsExpectedAndSurviveAnEdit) {
-    const auto list = realData("formats/expected.json");
-    if (!list) GTEST_SKIP() << "no real data";
-    const Json files = Json::parse(readFile(*list));
+void expectListedFiles(const Path& list, bool throughPdal) {
+    const Json files = Json::parse(readFile(list));
     for (const auto& [name, expected] : files.items()) {
         SCOPED_TRACE(name);
-        const Path file = list->parent_path() / name;
+        const Path file = list.parent_path() / name;
+        const std::string format = formatOf(file);
+        if (throughPdal != (format == "laz" || isReadOnlyFormat(format))) continue;
         const std::string message = refusal(file);
-        if (!findPdal() && message.find("needs the pdal program") != std::string::npos) continue;
         if (!expected.contains("points")) {
             EXPECT_THAT(message, AllOf(HasSubstr(name), HasSubstr(expected.value("refuse", ""))));
             continue;
@@ -70,6 +70,19 @@ TEST(RealFiles, OpenAsExpectedAndSurviveAnEdit) {
                   }),
                   "no error");
     }
+}
+
+TEST(RealFiles, OpenAsExpectedAndSurviveAnEdit) {
+    const auto list = realData("formats/expected.json");
+    if (!list) GTEST_SKIP() << "no real data";
+    expectListedFiles(*list, false);
+}
+
+TEST(RealFiles, OpenThroughPdalAndSurviveAnEdit) {
+    const auto list = realData("formats/expected.json");
+    if (!list) GTEST_SKIP() << "no real data";
+    if (!findPdal()) GTEST_SKIP() << "no pdal";
+    expectListedFiles(*list, true);
 }
 
 TEST(RealFiles, DataSetsAreRecognised) {

@@ -330,6 +330,7 @@ TEST(Conversion, EveryFormatKeepsPointsAndLabels) {
                              points, labels);
         }
     }
+    if (!findPdal()) GTEST_SKIP() << "no pdal, so LAZ and PDAL's own view are unchecked";
 }
 
 }  // namespace

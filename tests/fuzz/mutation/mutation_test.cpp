@@ -28,13 +28,21 @@ class Parser : public testing::TestWithParam<std::string> {};
 TEST_P(Parser, TakesItsSeedsAndRefusesWhatIsSpoiltWithAMessage) {
     const TempFolder folder;
     Random random(3);
+    int refused = 0;
     for (const FuzzCase& fuzzCase : fuzzTargets().at(GetParam())(folder.path())) {
         EXPECT_EQ(errorOf([&] { fuzzCase.feed(fuzzCase.seed); }), "no error") << fuzzCase.seed.substr(0, 300);
         for (int round = 0; round < 20; ++round) {
+            // Anything but an Error escapes, and fails the test.
             const std::string input = mutated(fuzzCase.seed, random);
-            EXPECT_NE(errorOf([&] { fuzzCase.feed(input); }), "") << input;
+            const std::string message = errorOf([&] { fuzzCase.feed(input); });
+            if (message == "no error") continue;
+            ++refused;
+            EXPECT_GT(message.size(), 10) << input;
+            EXPECT_EQ(message.find("json.exception"), std::string::npos) << message;
         }
+        EXPECT_EQ(errorOf([&] { fuzzCase.feed(fuzzCase.seed); }), "no error") << "after spoilt input";
     }
+    EXPECT_GT(refused, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Parser, testing::ValuesIn(targetNames()),

@@ -30,7 +30,14 @@ public:
                    header_.points());
         }
         if (origin == Origin::Las && options.labelField.empty()) options.labelField = "classification";
-        describe(origin == Origin::Las ? header_.layout() : scannerLayout(), header_.points(), options);
+        Layout layout = origin == Origin::Las ? header_.layout() : scannerLayout();
+        if (options.edition == Edition::First) {
+            for (Field& field : layout.fields) field.noData.reset();
+            if (options.instanceField.empty() &&
+                std::ranges::none_of(header_.vlrs, &Vlr::describesExtraBytes))
+                options.instanceField = "none";
+        }
+        describe(std::move(layout), header_.points(), options);
     }
 
     std::optional<std::uint64_t> recordsOffset() const override { return header_.pointOffset(); }
@@ -38,11 +45,13 @@ public:
     void rewrite(std::span<const Field> added, const BlockWriter& writer, OutputFile& out) const override {
         LasHeader header = header_;
         header.addFields(path(), added);
-        header.shiftTail(static_cast<std::int64_t>(header.pointOffset() +
-                                                   header.points() * header.recordLength() - pointsEnd()));
+        const auto shift = static_cast<std::int64_t>(header.pointOffset() +
+                                                     header.points() * header.recordLength() - pointsEnd());
+        header.shiftTail(shift);
         out.append(header.bytes());
         writeBlocks(writer, out);
         out.copyRest(File(las_, File::Mode::Read), pointsEnd());
+        if (!added.empty()) header.retireExtendedFields(out.file(), shift);
     }
 
     const Path& plainFile() const override { return las_; }

@@ -10,8 +10,8 @@ constexpr std::size_t waveformBytes = 29;
 
 /// An extra bytes descriptor, and offsets in it.
 constexpr std::size_t descriptorSize = 192, typeAt = 2, optionsAt = 3, nameAt = 4, nameSize = 32,
-                      scaleAt = 112, offsetAt = 136;
-constexpr std::uint8_t hasScale = 8, hasOffset = 16;
+                      noDataAt = 40, scaleAt = 112, offsetAt = 136;
+constexpr std::uint8_t hasNoData = 1, hasScale = 8, hasOffset = 16;
 
 /// Data types 1 to 10. Types 11 to 30 are pairs and triples of them, and 0 is bytes of no type.
 constexpr Scalar extraTypes[] = {Scalar::UInt8,   Scalar::Int8,   Scalar::UInt16, Scalar::Int16,
@@ -91,6 +91,13 @@ bool addExtraFields(std::string_view descriptors, std::size_t recordLength, Layo
         Field& field = layout.add(std::string(name.substr(0, name.find('\0'))), scalar, count);
         if (type != 0 && (options & hasScale) != 0) field.scale = load<double>(&descriptors[scaleAt]);
         if (type != 0 && (options & hasOffset) != 0) field.offset = load<double>(&descriptors[offsetAt]);
+        if (type != 0 && (options & hasNoData) != 0) {
+            // It is stored in the widest type of its kind.
+            const char* bytes = &descriptors[noDataAt];
+            const double stored =
+                isFloat(scalar) ? load<double>(bytes) : static_cast<double>(load<std::int64_t>(bytes));
+            field.noData = stored * field.scale + field.offset;
+        }
     }
     return descriptors.empty();
 }

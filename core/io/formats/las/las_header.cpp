@@ -14,14 +14,14 @@ namespace at {
 constexpr std::size_t globalEncoding = 6, major = 24, minor = 25, software = 58, headerSize = 94,
                       pointOffset = 96, vlrCount = 100, format = 104, recordLength = 105, legacyPoints = 107,
                       legacyByReturn = 111, scale = 131, offset = 155, bounds = 179, waveformStart = 227,
-                      evlrStart = 235, evlrCount = 243, points = 247, byReturn = 255;
+                      evlrStart = 235, evlrCount = 243, points = 247, byReturn = 255, timeOffset = 391;
 }
 
 constexpr std::size_t smallestHeader = 227, newestHeader = 375, vlrHeader = 54, evlrHeader = 60;
 constexpr std::uint32_t mostEvlrs = 1000;
 constexpr std::size_t largestHeader = 256 << 20;
 constexpr std::uint8_t compressedBit = 0x80;
-constexpr std::uint16_t standardTimeBit = 1, wktBit = 16;
+constexpr std::uint16_t standardTimeBit = 1, wktBit = 16, timeOffsetBit = 64;
 
 }  // namespace
 
@@ -144,6 +144,7 @@ void LasHeader::readExtendedDescriptions(const File& file) {
         if ((kind.describesProjection() || kind.describesExtraBytes()) &&
             length <= std::numeric_limits<std::uint16_t>::max()) {
             extended_.emplace_back(kind.user(), kind.id(), readBytes(file, start, start + length));
+            if (kind.describesExtraBytes()) extendedFieldPlaces_.push_back(start - evlrHeader);
         }
         start += length;
     }
@@ -164,13 +165,19 @@ std::vector<Vlr> LasHeader::descriptions() const {
     return all;
 }
 
+double LasHeader::shiftToAdjustedTime() const {
+    if (get<std::uint8_t>(at::minor) < 5 || (get<std::uint16_t>(at::globalEncoding) & timeOffsetBit) == 0)
+        return 0;
+    return get<std::uint16_t>(at::timeOffset) * 1e6 - 1e9;
+}
+
 Layout LasHeader::layout() const {
     Layout layout = standardLayout(format());
     for (int axis = 0; axis < 3; ++axis) {
         layout.fields[axis].scale = scale()[axis];
         layout.fields[axis].offset = offset()[axis];
     }
-    for (const Vlr& vlr : vlrs) {
+    for (const Vlr& vlr : std::ranges::any_of(vlrs, &Vlr::describesExtraBytes) ? vlrs : extended_) {
         if (vlr.describesExtraBytes()) addExtraFields(vlr.content(), recordLength(), layout);
     }
     layout.width = recordLength();
@@ -214,6 +221,8 @@ void LasHeader::adoptReference(const LasHeader& other) {
 
 void LasHeader::addFields(const Path& file, std::span<const Field> fields) {
     if (fields.empty()) return;
+    if (std::ranges::none_of(vlrs, &Vlr::describesExtraBytes))
+        std::ranges::copy_if(extended_, std::back_inserter(vlrs), &Vlr::describesExtraBytes);
     Layout described = standardLayout(format());
     Vlr* last = nullptr;
     for (Vlr& vlr : vlrs) {
@@ -235,6 +244,13 @@ void LasHeader::addFields(const Path& file, std::span<const Field> fields) {
     }
     store<std::uint16_t>(&last->bytes[20], last->content().size());
     store<std::uint16_t>(&fixed_[at::recordLength], length);
+}
+
+void LasHeader::retireExtendedFields(const File& copy, std::int64_t shift) const {
+    constexpr std::uint16_t superseded = 7;
+    constexpr std::size_t idAt = 18;
+    for (const std::uint64_t place : extendedFieldPlaces_)
+        copy.write(place + shift + idAt, std::as_bytes(std::span(&superseded, 1)));
 }
 
 std::string LasHeader::bytes() const {

@@ -46,6 +46,8 @@ public:
     Box bounds() const;
     /// The VLRs, and after them the EVLRs that describe the coordinate system or the extra bytes.
     std::vector<Vlr> descriptions() const;
+    /// What LAS 1.5's offset times need added to become adjusted standard GPS times. Otherwise 0.
+    double shiftToAdjustedTime() const;
     /// The fields of a record, with those of the extra bytes.
     Layout layout() const;
 
@@ -56,8 +58,12 @@ public:
     void setSummary(const Box& bounds, std::span<const std::uint64_t, 15> pointsByReturn);
     /// Takes over the coordinate system and the kind of GPS time.
     void adoptReference(const LasHeader& other);
-    /// Appends fields to the record, as extra bytes.
+    /// Appends fields to the record, as extra bytes. Only a VLR can describe them, so it takes over from any
+    /// EVLR.
     void addFields(const Path& file, std::span<const Field> fields);
+    /// Marks the EVLRs that addFields() took over from as superseded, in a copy of the file whose tail moved
+    /// by `shift` bytes.
+    void retireExtendedFields(const File& copy, std::int64_t shift) const;
 
     std::string bytes() const;
 
@@ -75,6 +81,8 @@ private:
     /// Between the last VLR and the points.
     std::string gap_;
     std::vector<Vlr> extended_;
+    /// Where the EVLRs that describe extra bytes start.
+    std::vector<std::uint64_t> extendedFieldPlaces_;
 };
 
 }  // namespace stipple
