@@ -47,9 +47,11 @@ Camera readFrame(Fields& frame, Fields& shared) {
         if (!(middle >= 0.5 && 2 * middle <= maxPictureSide)) fail("`width` and `height` are missing");
         return static_cast<int>(std::lround(2 * middle));
     };
-    return cameraFromMatrix(toPose(toEigen(intrinsics) * toEigen(frame["camtoworld"].matrix()).inverse()),
-                            side(find({"width", "w"}), intrinsics.rows[2]),
-                            side(find({"height", "h"}), intrinsics.rows[6]));
+    // NeRF and COLMAP count from the corner of the first pixel, where OpenCV counts from its centre.
+    const Eigen::Affine3d toCentres((Eigen::Matrix3d() << 1, 0, -0.5, 0, 1, -0.5, 0, 0, 1).finished());
+    return cameraFromMatrix(
+        toPose(toCentres * toEigen(intrinsics) * toEigen(frame["camtoworld"].matrix()).inverse()),
+        side(find({"width", "w"}), intrinsics.rows[2]), side(find({"height", "h"}), intrinsics.rows[6]));
 }
 
 }  // namespace
@@ -65,16 +67,16 @@ Camera cameraFromMatrix(const Pose& toPixels, int width, int height) {
     if (!(focal > 0 && stretch > 0 && std::isfinite(stretch) && eye.finite()))
         fail("the calibration is no camera's: its matrix is flat, mirrored or not finite");
 
-    const Camera camera{
-        .eye = eye,
-        .target = eye + toVec3(forward) * 10,
-        .up = toVec3(-down),
-        .width = width,
-        .height = height,
-        .fieldOfView = fieldOfViewFor(focal, height),
-        .optics = {.shift = {across.dot(forward) - width / 2.0, along.dot(forward) - height / 2.0},
-                   .stretch = stretch,
-                   .skew = across.dot(down) / focal}};
+    const Camera camera{.eye = eye,
+                        .target = eye + toVec3(forward) * 10,
+                        .up = toVec3(-down),
+                        .width = width,
+                        .height = height,
+                        .fieldOfView = fieldOfViewFor(focal, height),
+                        .optics = {.shift = {across.dot(forward) - (width - 1) / 2.0,
+                                             along.dot(forward) - (height - 1) / 2.0},
+                                   .stretch = stretch,
+                                   .skew = across.dot(down) / focal}};
     projectionOf(camera);
     return camera;
 }

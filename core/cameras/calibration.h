@@ -10,6 +10,7 @@
 namespace stipple {
 
 /// The camera that projects exactly as the matrix does. Throws Error for a matrix that is no camera's.
+/// The matrix has pixel centres at whole numbers, as in OpenCV, and the camera has them at halves.
 Camera cameraFromMatrix(const Pose& toPixels, int width, int height);
 
 /// The same camera for a part of its picture: the one that starts at `corner`, magnified by `zoom`.

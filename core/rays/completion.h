@@ -13,7 +13,7 @@ namespace stipple {
 class Project;
 
 /// In the scan's own frame.
-inline constexpr Vec3 completionCorner{0, -25.6, -2.2};
+inline constexpr Vec3 completionCorner{0, -25.6, -2};
 inline constexpr std::array completionCells{256, 256, 32};
 inline constexpr double completionVoxel = 0.2;
 

@@ -15,6 +15,14 @@ struct PixelRect {
     int width() const { return right - left; }
     int height() const { return bottom - top; }
     bool empty() const { return right <= left || bottom <= top; }
+    PixelRect grown(int margin) const {
+        return {left - margin, top - margin, right + margin, bottom + margin};
+    }
+    /// The column and row of its pixel that is nearest to a position.
+    std::array<int, 2> nearestTo(const Pixel& position) const {
+        return {left + static_cast<int>(std::clamp<double>(position.x - left, 0, width() - 1)),
+                top + static_cast<int>(std::clamp<double>(position.y - top, 0, height() - 1))};
+    }
 };
 
 /// A shape rasterised once, offscreen, with a summed-area table to rule on whole rectangles.

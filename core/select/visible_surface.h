@@ -1,15 +1,18 @@
 #pragma once
 
-#include <vector>
+#include <optional>
 
-#include "core/select/point_query.h"
-#include "core/select/screen_mask.h"
+#include "core/select/depth_map.h"
 
 namespace stipple {
 
 /// What the camera sees in a rectangle of the screen. Points have gaps between them, so depth at one pixel
 /// says little. A point is hidden when clearly nearer points surround it: a sparse car hides the wall behind
 /// it, while a road seen at a grazing angle, which has nearer points on one side only, does not hide itself.
+///
+/// Any point hides across a gap of a few pixels. Close up, the gaps of a sparse surface are far wider than
+/// that, so its points hide across a hand's breadth of the world. Those of a dense surface do not, since a
+/// gap in it is a real hole.
 class VisibleSurface {
 public:
     VisibleSurface(const Project& project, const Projection& projection, const Play& play,
@@ -19,18 +22,21 @@ public:
     bool hides(const Vec3& point) const;
 
 private:
-    void findDepths(const Project& project, const Play& play, Progress& progress);
-    void spreadDepths();
-    std::size_t offsetOf(const Vec3& point, int margin) const;
+    void findSparseCover(const Project& project, Play play, Progress& progress);
+    /// How much nearer a point must be to hide across `reach` pixels at a depth.
+    double clearance(int reach, double depth) const;
 
     Projection projection_;
-    /// In pixels: the widest gap in a surface that still hides.
+    PixelRect rect_;
+    /// In pixels: the widest gap across which any surface hides.
     int reach_;
+    /// In world units: the widest gap across which a sparse surface hides.
+    double widestGap_;
     /// In world units: nearer by less than this is the same surface's noise.
     double noise_;
-    PixelRect rect_;
-    /// For each pixel, the nearest depth in the square of `reach_` pixels to its right and below.
-    std::vector<float> depths_;
+    DepthMap nearest_;
+    /// The depth beyond which a sparse surface hides each pixel. Absent when none is near enough.
+    std::optional<DepthMap> sparseCover_;
 };
 
 }  // namespace stipple

@@ -9,6 +9,7 @@
 #include "core/raster/image_maps.h"
 #include "core/raster/image_points.h"
 #include "core/raster/picture.h"
+#include "core/rays/camera_rays.h"
 #include "tests/support/clouds.h"
 #include "tests/support/scripts.h"
 
@@ -46,7 +47,7 @@ TEST(Calibration, ACameraProjectsAsItsMatrixDoes) {
             matrix.rows[cell] += random.between(-1, 1) * (cell < 8 ? 90 : 0.2);
         const Vec3 point = random.within(3) + Vec3{0, 0, 9};
         const Vec3 scaled = matrix * point;
-        const Pixel pixel{scaled.x / scaled.z, scaled.y / scaled.z};
+        const Pixel pixel{scaled.x / scaled.z + 0.5, scaled.y / scaled.z + 0.5};
         const Camera camera = cameraFromMatrix(matrix, 1241, 376);
         expectAt(camera, point, pixel);
         expectAt(cropped(camera, {30, 40}, 2.5, 300, 200), point,
@@ -78,7 +79,7 @@ protected:
                 records.push_back({{11 - x, flat.position.x, flat.position.y}, makeLabel(10, 3)});
             carPoints = records.size();
             records.insert(records.end(),
-                           {{{21 - x, 4.05, 0.05}, 50}, {{21 - x, -4.1, -0.1}, 70}, {{-9, 0, 0}, 80}});
+                           {{{21 - x, 4.05, 0.05}, 50}, {{21 - x, -4.18, -0.14}, 70}, {{-9, 0, 0}, 80}});
             source.addScan(records);
         }
         source.writeSequence(drive);
@@ -114,8 +115,8 @@ TEST_F(Street, MapsHoldWhatTheCameraSees) {
     EXPECT_EQ(mapAt("class", 80, 50), 10);
     EXPECT_EQ(mapAt("instance", 80, 50), 3);
     EXPECT_EQ(mapAt("depth", 80, 50), 10 * 256);
-    EXPECT_EQ(mapAt("class", 120, 50), 70);
-    EXPECT_EQ(mapAt("depth", 120, 50), 20 * 256);
+    EXPECT_EQ(mapAt("class", 121, 51), 70);
+    EXPECT_EQ(mapAt("depth", 121, 51), 20 * 256);
     EXPECT_EQ(mapAt("depth", 150, 50), 0);
 }
 
@@ -149,6 +150,33 @@ TEST_F(Street, AFaultyImageOrCalibrationIsNamed) {
     EXPECT_THAT(errorOf([&] { CameraRig(project->info()).shot(1, ""); }), HasSubstr("calib.txt: no P2 line"));
 }
 
+TEST_F(Street, PixelCentresAreAtWholeNumbersAsInOpenCv) {
+    // The matrix puts the point of class 70 at (120.9, 50.7), which is in the pixel of centre (121, 51).
+    Picture image{200, 100, std::vector<std::uint32_t>(std::size_t{200} * 100)};
+    image.pixels[51 * 200 + 121] = 0x00ff00;
+    writePng(image, drive / "image_2/000001.png");
+    const CameraRig rig(project->info());
+    exportMaps(*project, rig, folder / "maps", {.overlays = true}, progress);
+    EXPECT_EQ(mapAt("class", 121, 51), 70);
+    EXPECT_EQ(mapAt("class", 120, 50), 0);
+    const Picture overlay = readImage(folder / "maps/image_2/overlay/000001.png");
+    EXPECT_NE(overlay.pixels[51 * 200 + 121], 0xff00ff00);
+    EXPECT_EQ(overlay.pixels[49 * 200 + 119] | overlay.pixels[52 * 200 + 122], 0xff000000);
+
+    exportProject(*project, folder / "out.csv", {.merge = true, .imageColours = true}, progress);
+    std::set<Rgb> colours;
+    openSource(folder / "out.csv", {}, progress)->read(0, [&](std::span<const Record> records) {
+        for (const Record& record : records) {
+            if (classOf(record.label) == 70) colours.insert(record.colour);
+        }
+    });
+    EXPECT_THAT(colours, testing::ElementsAre(0x00ff00));
+
+    const std::array cameras{rig.shot(1, "").camera};
+    const Ray throughPrincipalPoint = CameraRays(cameras, {})[50 * 200 + 100];
+    EXPECT_LT((throughPrincipalPoint.direction - Vec3{1, 0, 0}).norm(), 1e-9);
+}
+
 TEST(Cameras, OfSustechPointsAreFoundWithTheFrontOneFirst) {
     const TempFolder folder;
     writeFile(folder / "set/lidar/7.pcd",
@@ -161,7 +189,7 @@ TEST(Cameras, OfSustechPointsAreFoundWithTheFrontOneFirst) {
     }
     const CameraRig rig(imported(folder / "set", folder / "project")->info());
     EXPECT_THAT(rig.names(), testing::ElementsAre("front", "back"));
-    expectAt(rig.shot(0, "back").camera, {10, 2, 1}, {90, 40});
+    expectAt(rig.shot(0, "back").camera, {10, 2, 1}, {90.5, 40.5});
 }
 
 TEST(Cameras, OfNuScenesStandWhereTheCarWasWhenTheyFired) {
@@ -186,7 +214,7 @@ TEST(Cameras, OfNuScenesStandWhereTheCarWasWhenTheyFired) {
               R"([{"token":"a","translation":[0,0,2],"rotation":[0.6,0,0,0.8],"camera_intrinsic":[]},
         {"token":"b","translation":[2,0,1],"rotation":[0.5,-0.5,0.5,-0.5],"camera_intrinsic":[[100,0,100],[0,100,50],[0,0,1]]}])");
     const CameraRig rig(imported(folder / "set", folder / "project")->info());
-    expectAt(rig.shot(0, "CAM_FRONT").camera, {113, 2, 0}, {80, 60});
+    expectAt(rig.shot(0, "CAM_FRONT").camera, {113, 2, 0}, {80.5, 60.5});
 }
 
 }  // namespace

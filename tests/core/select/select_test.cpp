@@ -125,6 +125,51 @@ TEST(VisibleOnly, SparesWhatIsBehindASparseSurfaceButNotAGrazingRoad) {
                                                {50, before.pointsOf(50)}}));
 }
 
+/// The points of each class that a shape over the whole screen takes, from 1.3 m above a table 0.75 m high.
+std::map<ClassId, std::int64_t> visibleFromAbove(const std::vector<Record>& records, bool orthographic) {
+    MemorySource source;
+    source.addScan(records);
+    const TestProject project(source);
+    const Workspace workspace{.camera = Camera{.eye = {0, 0, 2.05},
+                                               .width = 800,
+                                               .height = 600,
+                                               .orthographic = orthographic,
+                                               .viewHeight = 1.1},
+                              .visibleOnly = true};
+    Progress progress;
+    Editor(*project).label(workspace, Outline::rectangle({0, 0}, {800, 600}), {.mode = Mode::Delete},
+                           progress);
+    std::map<ClassId, std::int64_t> taken;
+    for (const Record& record : records) ++taken[classOf(record.label)];
+    for (auto& [id, points] : taken) points -= project->counts()->total().pointsOf(id);
+    return taken;
+}
+
+TEST(VisibleOnly, TakesOnlyTheTopOfASparseTableFromCloseUp) {
+    Random random(3);
+    for (const double spacing : {0.008, 0.015, 0.03}) {
+        std::vector<Record> top;
+        for (int point = 0; point < 4 / (spacing * spacing); ++point)
+            top.push_back({{random.between(-1, 1), random.between(-1, 1), 0.75}, 10});
+        const std::vector<Record> room = joined({top, sheet({-2, -2, 0}, {2, 2, 0}, 40)});
+        for (const bool orthographic : {false, true}) {
+            const auto taken = visibleFromAbove(room, orthographic);
+            EXPECT_EQ(taken.at(40), 0) << spacing;
+            EXPECT_EQ(taken.at(10), visibleFromAbove(top, orthographic).at(10)) << spacing;
+        }
+    }
+}
+
+TEST(VisibleOnly, SeesThroughAHoleInADenseTable) {
+    std::vector<Record> room = joined({sheet({-2, -2, 0}, {2, 2, 0}, 40), clump({0, 0, 0.1}, 9, 50, 0.02)});
+    for (int cell = 0; cell < 300 * 300; ++cell) {
+        const auto [row, column] = std::div(cell, 300);
+        const Vec3 position{(column - 150) * 0.003, (row - 150) * 0.003, 0.75};
+        if (std::hypot(position.x, position.y) > 0.06) room.push_back({position, 10});
+    }
+    EXPECT_EQ(visibleFromAbove(room, false).at(50), 9);
+}
+
 TEST(Selection, AddsSubtractsAndIntersectsShapesFromSeveralViews) {
     MemorySource source;
     source.addScan(joined(
