@@ -7,17 +7,20 @@ layout(location = 0) in int gridX;
 layout(location = 1) in int gridY;
 layout(location = 2) in int gridZ;
 layout(location = 3) in uint packedIntensity;
-layout(location = 4) in vec3 ownColour;
+layout(location = 4) in uint ownColour;
 // The label, then the point's own state in the low byte with its scan above.
 layout(location = 5) in uvec2 labelAndState;
 // In 127ths.
 layout(location = 6) in vec3 packedNormal;
+layout(location = 7) in uint spacingSteps;
 
 // Of the node, for positions on its grid. The planes give x, y, w and depth.
 uniform vec4 planes[4];
 uniform ivec3 clipLow;
 uniform ivec3 clipHigh;
-uniform float spacingInPixels;
+// In pixels where w is 1: the node's spacing, that of one step, and the widest. A step of 0 means that
+// the points have no spacings of their own.
+uniform vec3 spacings;
 // A point's place on the ramp is dot(rampPlace, vec4(intensity, grid z, scan, 1)).
 uniform vec4 rampPlace;
 uniform bool useOwnColour;
@@ -31,6 +34,9 @@ uniform float highlightGrowth;
 uniform float missedGrowth;
 uniform vec3 highlightColour;
 uniform vec3 missedColour;
+// Two for each of the states from Disagreement on.
+uniform uint markColours[6];
+uniform float tint;
 uniform bool showLabels;
 uniform bool showMissed;
 uniform bool fadedLayer;
@@ -43,12 +49,14 @@ uniform usampler2D ramp;
 
 flat out vec3 colour;
 flat out float depth;
+flat out float side;
 
 const uint stateDefault = 0u;
 const uint stateHide = 1u;
 const uint stateDiscard = 2u;
 const uint stateHighlight = 3u;
 const uint stateFade = 4u;
+const uint stateDisagreement = 5u;
 const uint unlabelledFlag = 1u << 27;
 const uint objectsFlag = 1u << 28;
 
@@ -77,7 +85,7 @@ uint entryOf(uint label) {
 }
 
 vec3 baseColour() {
-    if (useOwnColour) return ownColour;
+    if (useOwnColour) return colourOf(ownColour);
     float intensity = uintBitsToFloat(packedIntensity << 16);
     if (isnan(intensity) || isinf(intensity)) intensity = 0.0;
     float place = dot(rampPlace, vec4(intensity, float(gridZ), float(labelAndState.y >> 8), 1.0));
@@ -106,20 +114,26 @@ void main() {
 
     float growth = 0.0;
     bool faded = false;
-    if (showLabels && showMissed && unlabelled && state != stateHide && ownState != stateHighlight) {
+    if (ownState >= stateDisagreement) {
+        colour = colourOf(markColours[2 * int(ownState - stateDisagreement) + (gl_VertexID % 3 == 2 ? 1 : 0)]);
+        growth = highlightGrowth;
+    } else if (showLabels && showMissed && unlabelled && state != stateHide && ownState != stateHighlight) {
         colour = missedColour;
         growth = missedGrowth;
     } else if (state == stateHighlight) {
         colour = highlightColour;
         growth = highlightGrowth;
     } else {
-        colour = !showLabels || unlabelled || state == stateHide ? baseColour() : colourOf(entry);
+        colour = !showLabels || unlabelled || state == stateHide ? baseColour()
+                 : tint < 1.0 ? mix(baseColour(), colourOf(entry), tint) : colourOf(entry);
         faded = showLabels && state == stateFade;
     }
     if (faded != fadedLayer) return;
     if (hasNormals) colour = lit(colour, packedNormal / 127.0, position.xyz * sightTerms.w + sightTerms.xyz);
 
-    float side = clamp(floor(spacingInPixels / w + 0.5), sideRange.x, sideRange.y) + growth;
+    bool ownSpacing = spacings.y > 0.0 && spacingSteps > 0u;
+    float spacing = ownSpacing ? min(float(spacingSteps) * spacings.y, spacings.z) : spacings.x;
+    side = clamp(floor(spacing / w + 0.5), sideRange.x, sideRange.y) + growth;
     vec2 centre = floor(pixel - side / 2.0 + 0.5) + side / 2.0;
     gl_PointSize = side;
     gl_Position = vec4((centre / screen * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);

@@ -1,51 +1,27 @@
 #include "core/cameras/point_colours.h"
 
+#include <unordered_map>
 #include <utility>
 
 #include "core/cameras/image_file.h"
 #include "core/cameras/seen_points.h"
+#include "core/colouring/base_colours.h"
 #include "core/project/project.h"
 #include "core/store/store.h"
 
 namespace stipple {
+namespace {
 
-PointColours::PointColours(const Project& project, const CameraRig& rig, const Play& play,
-                           Progress& progress) {
-    const std::vector<NodeId> nodes = queryInPlay(project, play).nodes;
-    const auto forest = project.forest();
-    std::uint64_t points = 0;
-    for (const NodeId node : nodes) {
-        points += forest->node(node).points;
-        columns_[node];
-    }
-    if (points > mostPoints)
-        fail("this would colour more than {} points at once; put fewer scans in play", mostPoints);
+/// The top byte is higher for an image that is nearer in time, and 0 for none.
+using Painted = std::unordered_map<NodeId, std::vector<Rgb>>;
 
-    const ScanWindow& window = play.window;
-    const std::vector<Shot> shots = rig.shots({window.first - std::min(window.first, reach),
-                                               window.last + std::min(UINT32_MAX - window.last, reach)},
-                                              "");
-    progress.begin("Colouring points", shots.size());
-    for (const Shot& shot : shots) {
-        const Picture image = readImage(shot.file);
-        if (image.width != shot.camera.width || image.height != shot.camera.height)
-            failIn(shot.file, "it changed while it was read");
-        // The image's own scan goes by itself first: the trail that a moving car leaves in the others would
-        // hide the car.
-        for (const std::uint32_t scans : {0U, reach})
-            paint(project, shot, image, aroundScan(project, play, shot.scan, scans), progress);
-        progress.advance(1);
-    }
-    for (const auto& [node, column] : columns_) coloured_ += column.size() - std::ranges::count(column, 0);
-}
-
-void PointColours::paint(const Project& project, const Shot& shot, const Picture& image, const Play& play,
-                         const Progress& progress) {
+void paint(Painted& painted, const Project& project, const Shot& shot, const Picture& image, const Play& play,
+           const Progress& progress) {
     const Projection projection = projectionOf(shot.camera);
     forEachSeen(project, shot.camera, play, progress, [&](NodeAccess& node, const Slots& members) {
         // An import may have added the node since.
-        const auto found = columns_.find(node.id());
-        if (found == columns_.end()) return;
+        const auto found = painted.find(node.id());
+        if (found == painted.end()) return;
         std::vector<Rgb>& column = found->second;
         column.resize(node.node().points);
         auto run = node.labels().runs.begin();
@@ -62,24 +38,62 @@ void PointColours::paint(const Project& project, const Shot& shot, const Picture
     });
 }
 
-std::span<const Rgb> PointColours::of(NodeId node) const {
-    const auto found = columns_.find(node);
-    return found == columns_.end() ? std::span<const Rgb>() : found->second;
+}  // namespace
+
+PointColours::PointColours(const Project& project, const CameraRig& rig, const Play& play,
+                           Progress& progress) {
+    const std::vector<NodeId> nodes = queryInPlay(project, play).nodes;
+    const auto forest = project.forest();
+    std::uint64_t points = 0;
+    Painted painted;
+    for (const NodeId node : nodes) {
+        points += forest->node(node).points;
+        painted[node];
+    }
+    if (points > mostPoints)
+        fail("this would colour more than {} points at once; put fewer scans in play", mostPoints);
+
+    const ScanWindow& window = play.window;
+    const std::vector<Shot> shots = rig.shots({window.first - std::min(window.first, reach),
+                                               window.last + std::min(UINT32_MAX - window.last, reach)},
+                                              "");
+    progress.begin("Colouring points", shots.size());
+    for (const Shot& shot : shots) {
+        const Picture image = readImage(shot.file);
+        if (image.width != shot.camera.width || image.height != shot.camera.height)
+            failIn(shot.file, "it changed while it was read");
+        // The image's own scan goes by itself first: the trail that a moving car leaves in the others would
+        // hide the car.
+        for (const std::uint32_t scans : {0U, reach})
+            paint(painted, project, shot, image, aroundScan(project, play, shot.scan, scans), progress);
+        progress.advance(1);
+    }
+    column_ = std::make_shared<const Column>(
+        project, ColumnRecipe{.name = "image colours",
+                              .keeping = ColumnRecipe::Keeping::Scratch,
+                              .ofNode = [](NodeAccess& node, const Slots*) {
+                                  return ColumnValues(std::vector<Rgb>(node.node().points));
+                              }});
+    for (auto& [node, colours] : painted) {
+        coloured_ += colours.size() - std::ranges::count(colours, 0);
+        if (!colours.empty()) column_->put(*forest, node, ColumnValues(std::move(colours)));
+    }
 }
 
 ColourFeed PointColours::inRecordOrder(const Project& project) const {
     return [this, &project, scan = UINT32_MAX, colours = std::vector<Rgb>()](PointId point) mutable {
         if (std::exchange(scan, point.scan) == point.scan) return colours[point.index];
-        colours.assign(project.info().scans[scan].records, unseen);
+        colours.assign(project.info().scans[scan].records, unseenColour);
         Progress silent;
         forEachMatch(project, queryInPlay(project, {.window = {scan, scan}}), silent,
                      [&](NodeAccess& node, const Slots& members) {
-                         const std::span<const Rgb> column = of(node.id());
-                         if (column.empty()) return;
+                         const Column::Values values = column_->of(node);
+                         const std::span<const Rgb> seen = values->as<Rgb>();
                          const std::vector<std::uint32_t> indices =
                              project.store().reader().indices(node.id());
-                         for (const std::uint32_t slot : members)
-                             colours.at(indices.at(slot)) = colourIn(column, slot);
+                         for (const std::uint32_t slot : members) {
+                             if (seen[slot] != 0) colours.at(indices.at(slot)) = seen[slot] & 0xffffff;
+                         }
                      });
         return colours[point.index];
     };

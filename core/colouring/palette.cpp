@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <span>
 
-#include "core/index/forest.h"
-#include "core/index/node_data.h"
+#include "core/colouring/colour_scale.h"
 #include "core/model/label_counts.h"
 
 namespace stipple {
@@ -15,32 +13,6 @@ constexpr Palette::Entry colourBits = 0xffffff;
 
 Palette::Entry stateBits(PointState state) {
     return static_cast<Palette::Entry>(state) << Palette::stateShift;
-}
-
-Rgb mix(Rgb from, Rgb to, double share) {
-    Rgb mixed = 0;
-    for (const int shift : {0, 8, 16})
-        mixed |= static_cast<Rgb>(std::lround(std::lerp(from >> shift & 255, to >> shift & 255, share)))
-                 << shift;
-    return mixed;
-}
-
-std::array<Rgb, 256> rampThrough(std::span<const Rgb> stops) {
-    std::array<Rgb, 256> colours{};
-    for (std::size_t step = 0; step < colours.size(); ++step) {
-        const double place = static_cast<double>(step * (stops.size() - 1)) / 255;
-        const std::size_t stop = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-        colours[step] = mix(stops[stop], stops[stop + 1], place - static_cast<double>(stop));
-    }
-    return colours;
-}
-
-BaseRamp rampOver(BaseSource source, const ValueRange& range, std::span<const Rgb> stops) {
-    const double extent = range.high - range.low;
-    // With nothing to spread over, every point takes the middle of the ramp.
-    if (!(extent > 0))
-        return {source, 0, 0, rampThrough(std::array{stops[stops.size() / 2], stops[stops.size() / 2]})};
-    return {source, range.low, 256 / extent, rampThrough(stops)};
 }
 
 }  // namespace
@@ -59,10 +31,7 @@ Palette::Palette(const Schema& schema, const StateTable& states, const std::vect
     for (const auto& [label, state] : states.objects()) objects[label] = classes_[classOf(label)];
     if (states.isolation())
         objects[states.isolation()->object] = classes_[classOf(states.isolation()->object)];
-    for (const Label label : ownColours) {
-        objects[label] = (classes_[classOf(label)] & ~colourBits) |
-                         distinctColour(instanceOf(label) + 7U * classOf(label));
-    }
+    for (const Label label : ownColours) objects[label] = objectColour(label);
     for (const auto& [label, entry] : objects) {
         objects_.emplace_back(label, entry | stateBits(states.of(label)));
         classes_[classOf(label)] |= objectsFlag;
@@ -96,14 +65,8 @@ std::shared_ptr<const Palette> PaletteCache::of(std::shared_ptr<const Schema> sc
     return palette_;
 }
 
-Rgb BaseRamp::colourOf(const NodeGeometry& geometry, std::uint32_t slot, std::uint32_t scan) const {
-    if (const std::uint8_t* own = geometry.colour(); own != nullptr && source == BaseSource::Colour)
-        return makeRgb(own[3 * slot], own[3 * slot + 1], own[3 * slot + 2]);
-    const double value = source == BaseSource::Intensity ? unpackIntensity(geometry.intensity()[slot])
-                         : source == BaseSource::Scan    ? scan
-                                                         : geometry.position(slot).z;
-    const double place = (value - low) * perUnit;
-    return colours[place > 0 ? static_cast<std::size_t>(std::min(place, 255.0)) : 0];
+Rgb objectColour(Label object) {
+    return distinctColour(instanceOf(object) + 7U * classOf(object));
 }
 
 Rgb depthColour(double depth) {
@@ -120,42 +83,10 @@ Schema colourBlindSchema(Schema schema) {
     for (ClassInfo& info : schema.classes) {
         if (schema.isUnlabelled(info.id)) continue;
         const Rgb hue = hues[number % hues.size()];
-        const std::array shades{hue, mix(hue, 0xffffff, 0.6), mix(hue, 0, 0.4)};
+        const std::array shades{hue, mixed(hue, 0xffffff, in256ths(0.6)), mixed(hue, 0, in256ths(0.4))};
         info.colour = shades[number++ / hues.size() % shades.size()];
     }
     return schema;
-}
-
-BaseRamp baseRampFor(const Forest& forest, const std::string& wanted, const ScanWindow& window) {
-    // The ramps keep clear of the highlight's yellow and the warning's red.
-    constexpr std::array<Rgb, 3> greys{0x5a5e66, 0xaeb2b8, 0xf4f5f7};
-    constexpr std::array<Rgb, 5> heights{0x45508f, 0x3b82a8, 0x4cb3a0, 0xa5d6a0, 0xf2f0dc};
-    constexpr std::array<Rgb, 5> times{0x7a5fd0, 0x3f9be0, 0x45c7a0, 0xa8cf62, 0xe89a55};
-
-    // In metres. It parts kerbs from wheels and cars from crowns.
-    constexpr ValueRange aboveGroundRamp{0, 3};
-
-    Box ranges;
-    bool hasColour = false;
-    for (const auto& segment : forest.segments) {
-        if (segment->nodes.empty()) continue;
-        const Segment::Header& header = segment->header;
-        ranges.extend(Box{{header.intensity.low, header.height.low, 1.0 * header.firstScan},
-                          {header.intensity.high, header.height.high, 1.0 * header.lastScan}});
-        hasColour |= header.hasColour != 0;
-    }
-    const bool hasIntensity = ranges.max.x > ranges.min.x;
-    if (wanted == column::aboveGround) return rampOver(BaseSource::Intensity, aboveGroundRamp, heights);
-    if (wanted == column::scan) {
-        return rampOver(
-            BaseSource::Scan,
-            {std::max<double>(ranges.min.z, window.first), std::min<double>(ranges.max.z, window.last)},
-            times);
-    }
-    if (wanted == column::intensity && hasIntensity)
-        return rampOver(BaseSource::Intensity, {ranges.min.x, ranges.max.x}, greys);
-    if (wanted != column::height && hasColour) return {.source = BaseSource::Colour};
-    return rampOver(BaseSource::Height, {ranges.min.y, ranges.max.y}, heights);
 }
 
 }  // namespace stipple

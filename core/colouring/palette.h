@@ -5,10 +5,10 @@
 //   1. Discard, in the entry or the point: not drawn.
 //   2. With labels and missed on, an unlabelled point that is not hidden, and is not highlighted by its own
 //      state: missedColour, missedGrowth larger.
-//   3. Highlight: highlightColour, highlightGrowth larger.
-//   4. The base colouring if labels are off, the point is unlabelled or it is hidden; otherwise the entry's
-//   colour.
-//      With labels on, Fade puts it in the faded layer.
+//   3. Highlight: highlightColour, highlightGrowth larger. The other highlights are as large, in
+//   markColour().
+//   4. The base colour if labels are off, the point is unlabelled or it is hidden; otherwise the entry's
+//      colour, mixed into the base colour by the tint. With labels on, Fade puts it in the faded layer.
 
 #include <array>
 #include <cstdint>
@@ -25,6 +25,15 @@ namespace stipple {
 
 inline constexpr Rgb highlightColour = 0xffe61a;
 inline constexpr Rgb missedColour = 0xff2d2d;
+/// For Disagreement, Finding and Remark. Each is a speckle of two colours, which no class can be.
+inline constexpr std::array<std::array<Rgb, 2>, 3> markColours{
+    {{0xff2bd6, 0xffffff}, {0x19f0ff, 0x0a3a8c}, {0xff8a14, 0x4a1c00}}};
+
+constexpr Rgb markColour(PointState state, std::uint32_t slot) {
+    return markColours[static_cast<int>(state) - static_cast<int>(PointState::Disagreement)]
+                      [slot % 3 == 2 ? 1 : 0];
+}
+
 /// In logical pixels.
 inline constexpr int highlightGrowth = 2;
 inline constexpr int missedGrowth = 4;
@@ -47,7 +56,7 @@ public:
     /// In a class's entry: some of its objects have entries of their own.
     static constexpr Entry objectsFlag = 1U << 28;
 
-    /// Each of `ownColours` is an object that takes distinctColour() of its label.
+    /// Each of `ownColours` is an object that takes its objectColour(), even in an unlabelled class.
     Palette(const Schema& schema, const StateTable& states, const std::vector<Label>& ownColours = {});
 
     /// One for every class id.
@@ -60,6 +69,8 @@ private:
     std::vector<Entry> classes_;
     std::vector<std::pair<Label, Entry>> objects_;
 };
+
+Rgb objectColour(Label object);
 
 class LabelCounts;
 
@@ -86,28 +97,7 @@ private:
 /// The schema with colours that stay apart under red-green and blue-yellow colour blindness.
 Schema colourBlindSchema(Schema schema);
 
-class NodeGeometry;
-
-enum class BaseSource : std::uint8_t { Intensity, Height, Colour, Scan };
-
-/// The base colouring as a ramp over intensity, world z or scan number. A value's colour is
-/// colours[clamp(floor((value - low) * perUnit), 0, 255)]. BaseSource::Colour uses the point's own
-/// instead.
-struct BaseRamp {
-    BaseSource source = BaseSource::Intensity;
-    double low = 0;
-    double perUnit = 0;
-    std::array<Rgb, 256> colours{};
-
-    Rgb colourOf(const NodeGeometry& geometry, std::uint32_t slot, std::uint32_t scan) const;
-};
-
 /// For points on a photograph: from near to far, in hues that stand out on it.
 Rgb depthColour(double depth);
-
-struct Forest;
-
-/// Falls back from what the cloud lacks, as Display::base describes. The scan ramp spreads over the window.
-BaseRamp baseRampFor(const Forest& forest, const std::string& wanted, const ScanWindow& window);
 
 }  // namespace stipple

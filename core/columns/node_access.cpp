@@ -24,6 +24,15 @@ const std::shared_ptr<const NodeLabels>& NodeAccess::sharedLabels() {
     return labels_;
 }
 
+std::vector<NodeId> nodesWithPoints(const Forest& forest, std::uint32_t segment) {
+    std::vector<NodeId> ids;
+    const std::vector<Node>& nodes = forest.segments[segment]->nodes;
+    for (std::uint32_t place = 0; place < nodes.size(); ++place) {
+        if (nodes[place].points > 0) ids.push_back(makeNodeId(segment, place));
+    }
+    return ids;
+}
+
 Slots slotsOf(const std::vector<SlotRange>& ranges) {
     Slots members;
     for (const SlotRange& range : ranges) {

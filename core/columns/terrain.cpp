@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/base/parallel.h"
+#include "core/columns/level_frame.h"
 #include "core/project/project.h"
 #include "core/store/lru_cache.h"
 
@@ -32,8 +33,12 @@ struct Tiling {
     /// Wide enough to see past a car in a drive, and past a roof from the air.
     int margin;
 
-    explicit Tiling(const ProjectInfo& info)
-        : scansPerRun(info.posed ? 50 : 1), side(info.sequence ? 40 : 100), margin(info.sequence ? 8 : 30) {}
+    explicit Tiling(const Project& project)
+        : scansPerRun(!isDrive(project)      ? UINT32_MAX
+                      : project.info().posed ? 50
+                                             : 1),
+          side(isDrive(project) ? 40 : 100),
+          margin(isDrive(project) ? 8 : 30) {}
 
     TileKey keyOf(std::uint32_t scan, const Vec3& position) const {
         return {scan / scansPerRun, std::floor(position.x / side), std::floor(position.y / side)};
@@ -58,60 +63,86 @@ struct Tile {
     std::optional<GroundPatch> patch;
 };
 
-/// On the calling thread alone: others wait for the tile, and must not be handed a part of the work.
-void fit(Tile& tile, const Project& project, const Forest& forest, const TileKey& key) {
-    const Tiling tiling(project.info());
-    const Box area = tiling.areaOf(key);
-    const ScanWindow scans = tiling.scansOf(key);
-    tile.origin = {area.min.x, area.min.y, 0};
-    std::vector<LocalPoint> points;
-    const auto descend = [&](const auto& self, NodeId id) -> void {
-        const Node& entry = forest.node(id);
-        if (scans.countWithin(entry.firstScan, entry.lastScan) == 0 ||
-            area.intersection(entry.bounds).empty())
-            return;
-        if (placeOf(id) != 0 && entry.gap < finestGap) return;
-        if (entry.points > 0) {
-            NodeAccess node(project, forest, id, true);
-            for (const std::uint32_t slot : slotsOf(node.labels().slotsIn(scans))) {
-                const Vec3 position = node.geometry().position(slot);
-                if (area.contains(position)) points.push_back(localTo(tile.origin, position));
-            }
-        }
-        forest.forEachChild(id, [&](NodeId child) { self(self, child); });
-    };
-    for (const NodeId root : forest.roots()) descend(descend, root);
-    tile.patch.emplace(points, tiling.side, tiling.margin);
-}
+struct HeldNode {
+    std::shared_ptr<const NodeGeometry> geometry;
+    std::shared_ptr<const NodeLabels> labels;
+};
 
 }  // namespace
 
-struct Terrain::Caches {
-    explicit Caches(std::size_t bytes) : capacityBytes(bytes), columns(bytes) {}
+bool isDrive(const Project& project) {
+    return project.info().sequence && project.info().kind != SourceKind::Tiles;
+}
 
-    /// An import adds points, so what was fitted before it did is dropped.
-    void follow(const Forest& forest) {
-        if (forest.segments.size() <= segments) return;
-        segments = forest.segments.size();
+struct Terrain::Caches {
+    explicit Caches(std::size_t bytes) : capacityBytes(bytes), nodes(bytes) {}
+
+    /// What was fitted in other units, or before an import added points, is dropped.
+    void follow(const Forest& forest, const WorldFrame& wanted) {
+        if (forest.segments.size() <= segments && wanted == frame) return;
+        segments = std::max(segments, forest.segments.size());
+        frame = wanted;
         tiles.clear();
         oldestFirst.clear();
         tileBytes = 0;
-        columns = LruCache<Heights>(capacityBytes);
     }
 
-    std::shared_ptr<const Tile> tile(const Project& project, const TileKey& key) {
+    std::shared_ptr<const Tile> tile(const Project& project, const WorldFrame& wanted, const TileKey& key) {
         const auto forest = project.forest();
         std::unique_lock lock(mutex);
-        follow(*forest);
+        follow(*forest, wanted);
         auto& place = tiles[key];
         if (!place) place = std::make_shared<Tile>();
         const std::shared_ptr<Tile> found = place;
         lock.unlock();
         std::call_once(found->fitted, [&] {
-            fit(*found, project, *forest, key);
+            fit(*found, project, *forest, LevelFrame(wanted), key);
             remember(key, found->patch->bytes());
         });
         return found;
+    }
+
+    /// On the calling thread alone: others wait for the tile, and must not be handed a part of the work.
+    void fit(Tile& tile, const Project& project, const Forest& forest, const LevelFrame& level,
+             const TileKey& key) {
+        const Tiling tiling(project);
+        const Box area = tiling.areaOf(key);
+        const ScanWindow scans = tiling.scansOf(key);
+        const double finest = finestGap / level.metresPerUnit();
+        tile.origin = {area.min.x, area.min.y, 0};
+        std::vector<LocalPoint> points;
+        const auto descend = [&](const auto& self, NodeId id) -> void {
+            const Node& entry = forest.node(id);
+            if (scans.countWithin(entry.firstScan, entry.lastScan) == 0 ||
+                (placeOf(id) != 0 && entry.gap < finest) ||
+                area.intersection(level.toLevel(entry.bounds)).empty())
+                return;
+            if (entry.points > 0) {
+                const auto node = read(project, forest, id);
+                for (const SlotRange& range : node->labels->slotsIn(scans)) {
+                    for (std::uint32_t slot = range.begin; slot < range.end; ++slot) {
+                        const Vec3 position = level.toLevel(node->geometry->position(slot));
+                        if (area.contains(position)) points.push_back(localTo(tile.origin, position));
+                    }
+                }
+            }
+            forest.forEachChild(id, [&](NodeId child) { self(self, child); });
+        };
+        for (const NodeId root : forest.roots()) descend(descend, root);
+        tile.patch.emplace(points, tiling.side, tiling.margin);
+    }
+
+    /// Neighbouring tiles share their coarse nodes. Those are kept here, since a pass over a long drive would
+    /// otherwise fill the project's cache and push out what is on screen.
+    std::shared_ptr<const HeldNode> read(const Project& project, const Forest& forest, NodeId id) {
+        std::unique_lock lock(mutex);
+        if (auto held = nodes.find(id)) return held;
+        lock.unlock();
+        NodeAccess node(project, forest, id, false);
+        auto held = std::make_shared<const HeldNode>(HeldNode{node.sharedGeometry(), node.sharedLabels()});
+        lock.lock();
+        nodes.put(id, held, held->geometry->bytes().size() + held->labels->labels.size() * sizeof(Label));
+        return held;
     }
 
     void remember(const TileKey& key, std::size_t bytes) {
@@ -123,31 +154,33 @@ struct Terrain::Caches {
         }
     }
 
-    /// For the tiles, and again for the columns.
+    /// For the tiles, and again for the nodes.
     std::size_t capacityBytes;
     std::mutex mutex;
     std::size_t segments = 0;
+    WorldFrame frame;
     std::map<TileKey, std::shared_ptr<Tile>> tiles;
     std::deque<std::pair<TileKey, std::size_t>> oldestFirst;
     std::size_t tileBytes = 0;
-    LruCache<Heights> columns;
+    LruCache<HeldNode> nodes;
 };
 
-// A fifth of the node cache holds the heights of all the points that a view can hold.
 Terrain::Terrain(const Project& project)
-    : project_(project), caches_(std::make_unique<Caches>(project.budgets().cacheBytes / 5)) {}
+    : project_(project), caches_(std::make_unique<Caches>(project.budgets().cacheBytes / 20)) {}
 
 Terrain::~Terrain() = default;
 
 Heights Terrain::heightsOf(NodeAccess& node, const Slots& slots) {
-    const Tiling tiling(project_.info());
+    const Tiling tiling(project_);
+    const WorldFrame frame = project_.frame();
+    const LevelFrame level(frame);
     const NodeGeometry& geometry = node.geometry();
     std::map<TileKey, std::vector<std::uint32_t>> placesByTile;
     auto current = placesByTile.end();
     auto run = node.labels().runs.begin();
     for (std::uint32_t place = 0; place < slots.size(); ++place) {
         while (slots[place] >= run->range.end) ++run;
-        const TileKey key = tiling.keyOf(run->scan, geometry.position(slots[place]));
+        const TileKey key = tiling.keyOf(run->scan, level.toLevel(geometry.position(slots[place])));
         if (current == placesByTile.end() || current->first != key)
             current = placesByTile.try_emplace(key).first;
         current->second.push_back(place);
@@ -157,24 +190,12 @@ Heights Terrain::heightsOf(NodeAccess& node, const Slots& slots) {
         std::make_move_iterator(placesByTile.begin()), std::make_move_iterator(placesByTile.end()));
     Heights heights(slots.size());
     parallelFor(groups.size(), [&](std::size_t group) {
-        const auto tile = caches_->tile(project_, groups[group].first);
+        const auto tile = caches_->tile(project_, frame, groups[group].first);
         for (const std::uint32_t place : groups[group].second)
-            heights[place] = tile->patch->heightOf(localTo(tile->origin, geometry.position(slots[place])));
+            heights[place] =
+                tile->patch->heightOf(localTo(tile->origin, level.toLevel(geometry.position(slots[place]))));
     });
     return heights;
-}
-
-std::shared_ptr<const Heights> Terrain::column(NodeAccess& node) {
-    if (auto resident = residentColumn(node.id())) return resident;
-    auto heights = std::make_shared<const Heights>(heightsOf(node, slotsOf({{0, node.node().points}})));
-    const std::lock_guard lock(caches_->mutex);
-    caches_->columns.put(node.id(), heights, heights->size() * sizeof(Height));
-    return heights;
-}
-
-std::shared_ptr<const Heights> Terrain::residentColumn(NodeId node) {
-    const std::lock_guard lock(caches_->mutex);
-    return caches_->columns.find(node);
 }
 
 }  // namespace stipple

@@ -10,6 +10,9 @@ namespace stipple {
 
 using Heights = std::vector<Height>;
 
+/// Whether the scans follow one another in time, rather than cover an area together.
+bool isDrive(const Project& project);
+
 /// The ground under a project, from geometry alone: labels and what is in play have no part in it. It is
 /// fitted tile by tile as it is asked for, and kept in memory within a budget. Any thread may call any
 /// member.
@@ -18,13 +21,8 @@ public:
     explicit Terrain(const Project& project);
     ~Terrain();
 
-    /// One for each of the slots. It may read the disk.
+    /// One for each of the slots, in metres whatever the project's units. It may read the disk.
     Heights heightsOf(NodeAccess& node, const Slots& slots);
-
-    /// The same for a whole node, kept for drawing.
-    std::shared_ptr<const Heights> column(NodeAccess& node);
-    /// Null unless it is in memory.
-    std::shared_ptr<const Heights> residentColumn(NodeId node);
 
 private:
     struct Caches;

@@ -89,7 +89,7 @@ private:
         const double thinning = 1 / std::sqrt(share);
         const double gap = node.gap * thinning * projection_.scale / nearestW(node.bounds);
         if (gap < 1 && placeOf(id) != 0 && share == 1 && !limits_.finerThanPixels) return;
-        queue_.push({id, parent, gap, node.spacing() * thinning});
+        queue_.push({id, parent, gap, node.spacing() * thinning, thinning});
     }
 
     double costOf(NodeId id) const {

@@ -20,6 +20,8 @@ struct Detail {
         double gap = 0;
         /// In world units, between its points and its parent's together.
         double spacing = 0;
+        /// How much further apart the scan window leaves its points.
+        double thinning = 1;
     };
 
     /// Widest gap first, and a parent before its children.

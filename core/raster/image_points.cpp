@@ -10,8 +10,10 @@ namespace stipple {
 std::vector<SeenPoint> seenPoints(const Project& project, const View& view, const Progress& progress) {
     const Projection projection = projectionOf(view.camera);
     Styles styles;
-    styles.update(PaletteCache().of(project.schema(), *project.counts(), view.play.states, view.display),
-                  view.display);
+    // The base colour here is by depth, which a tint would only muddy.
+    Display display = view.display;
+    display.tint = 1;
+    styles.update(PaletteCache().of(project.schema(), *project.counts(), view.play.states, display), display);
 
     std::mutex mutex;
     std::vector<SeenPoint> points;
@@ -26,7 +28,7 @@ std::vector<SeenPoint> seenPoints(const Project& project, const View& view, cons
             const Vec3 position = geometry.position(slot);
             SeenPoint point{projection.pixelOf(position), projection.depth.at(position), labels[slot]};
             if (!projection.onScreen(point.pixel)) continue;
-            point.colour = styles.colourOf(point.label, depthColour(point.depth), states[slot]);
+            point.colour = styles.colourOf(point.label, depthColour(point.depth), states[slot], slot);
             std::uint32_t& place = places[static_cast<std::size_t>(point.pixel.y) * projection.width +
                                           static_cast<std::size_t>(point.pixel.x)];
             if (place == 0) {

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "core/colouring/base_colours.h"
 #include "core/colouring/palette.h"
-#include "core/columns/normal_cache.h"
 #include "core/index/forest.h"
 #include "core/index/node_data.h"
 #include "core/model/camera.h"
@@ -29,13 +29,13 @@ struct View {
     /// A later mark beats an earlier one.
     std::vector<Mark> marks;
     Props props;
-
-    /// Whether nodes need their heights above the ground before they can be drawn.
-    bool usesGround() const { return play.usesGround() || display.base.column == column::aboveGround; }
 };
 
 /// The state that the marks give each of a node's points.
 std::vector<PointState> markedStates(const std::vector<Mark>& marks, NodeId node, std::uint32_t points);
+
+/// A column's values for a node, or null if they are not at hand. Any thread may call it.
+using FetchValues = std::function<Column::Values(const Column&, NodeId)>;
 
 /// A node to draw. The data is immutable: a pointer that differs from the last frame's means new content.
 struct DrawItem {
@@ -49,15 +49,28 @@ struct DrawItem {
     std::vector<SlotRange> ranges;
     /// The distance between the drawn points here, in world units.
     double spacing = 0;
-    /// Null unless its points are lit.
-    std::shared_ptr<const Normals> normals;
+    /// Each point's base colour. Null when the plan's ramp gives it.
+    std::shared_ptr<const std::vector<Rgb>> colours;
+    /// Of column::normal. Null unless its points are lit.
+    Column::Values normals;
+    /// Of column::spacing, or null. A step above 0 gives a point the spacing min(step * spacingStep, widest).
+    Column::Values spacings;
+    double spacingStep = 0;
+    double widestSpacing = 0;
+    /// Whether `states` has any but Default and Discard.
+    bool marked = false;
+    /// It lacks something that is still to be loaded.
+    bool waiting = false;
+
+    bool drawn() const { return geometry && labels; }
 };
 
 /// What both back ends draw. A point is drawn when it is in front of the eye, lands on the screen and is
 /// inside geometry->toGrid(clip). It is a square of side
 ///     clamp(floor(spacing * projection.scale / w + 0.5), smallestPoint, largestPoint) + growth
 /// at one depth, whose first column is floor(x - side / 2 + 0.5), and likewise its first row. A growth is
-/// round(pixelRatio * its size in palette.h).
+/// round(pixelRatio * its size in palette.h). With Display::solid its corners are rounded: it is a disc of
+/// diameter side - smallestPoint + 1, swept over a square of smallestPoint.
 struct DrawPlan {
     /// Its clip includes the slab. The other filters reach the back ends as points whose own state is
     /// Discard.
@@ -65,6 +78,7 @@ struct DrawPlan {
     Projection projection;
     std::shared_ptr<const Palette> palette;
     BaseRamp base;
+    Legend legend;
     /// Most visible first.
     std::vector<DrawItem> items;
     /// In device pixels. The smallest grows with the gaps that the budget leaves.
@@ -75,8 +89,12 @@ struct DrawPlan {
     /// Those in the items' ranges.
     std::uint64_t points = 0;
 
-    /// Nodes within the budget that are not in memory, most visible first. Load them and plan again.
+    /// Nodes within the budget that are not in memory, or whose `columns` are not, most visible first. Load
+    /// them and plan again.
     std::vector<NodeId> missing;
+    ColumnList columns;
+    /// From 0 to 1: the share of the planned points that lack nothing.
+    double loaded = 1;
     /// Whether the budget left out detail that a pixel could show.
     bool budgetReached = false;
 };

@@ -4,11 +4,12 @@
 #include <unordered_map>
 
 #include "core/base/parallel.h"
-#include "core/cameras/point_colours.h"
-#include "core/columns/terrain.h"
+#include "core/columns/columns.h"
+#include "core/columns/surface_columns.h"
 #include "core/project/project.h"
 #include "core/raster/detail.h"
-#include "core/select/point_query.h"
+#include "core/raster/own_states.h"
+#include "core/raster/point_painter.h"
 #include "core/store/node_cache.h"
 
 namespace stipple {
@@ -22,13 +23,18 @@ constexpr int growthForBudget = 6;
 /// A sample has a point anywhere in each cell, so squares must be wider than the cells to close up.
 constexpr double sidePerGap = 1.7;
 
-using States = std::shared_ptr<const std::vector<PointState>>;
-/// Holds the nodes of a plan when its view uses the ground.
-using HeightsByNode = std::unordered_map<NodeId, std::shared_ptr<const Heights>>;
+/// In logical pixels: how much a point may grow to keep a surface solid.
+constexpr int growthForSolids = 30;
+/// No solid point stands for more than this many of its segment's typical spacings, so that a stray in the
+/// air stays small. On the ground alone there are no strays.
+constexpr double widestSpacings = 3;
+constexpr double widestGroundSpacings = 12;
 
-DetailLimits limitsFor(const View& view) {
+DetailLimits limitsFor(const View& view, const Sieve& sieve) {
     const StateTable& states = view.play.states;
-    return {.finerThanPixels = view.play.usesGround() || (view.display.missed && view.display.labels) ||
+    // The ground is most of a sample, so keeping only that hides nothing that matters.
+    const bool filtered = sieve.columnTests().size() > (view.play.onlyGround ? 1U : 0U);
+    return {.finerThanPixels = filtered || (view.display.missed && view.display.labels) ||
                                states.uses(PointState::Discard) || states.uses(PointState::Highlight)};
 }
 
@@ -67,43 +73,15 @@ void setPointSizes(DrawPlan& plan, double gapLeft) {
     const double closingGaps =
         std::min<double>(gapLeft * sidePerGap + 0.5, devicePixels(display.pointSize + growthForBudget));
     plan.smallestPoint = std::max(devicePixels(display.pointSize), static_cast<int>(closingGaps));
-    plan.largestPoint = std::max(plan.smallestPoint, devicePixels(display.pointSize + growthForSparseData));
+    plan.largestPoint =
+        std::max(plan.smallestPoint,
+                 devicePixels(display.pointSize + (display.solid ? growthForSolids : growthForSparseData)));
 }
 
-States ownStates(const DrawItem& item, const std::vector<Mark>& marks, const Sieve* further,
-                 const HeightsByNode& heights) {
-    const auto touches = [&](const Mark& mark) { return mark.points->touches(item.node); };
-    if (further == nullptr && std::ranges::none_of(marks, touches)) return nullptr;
-    std::vector<PointState> states = markedStates(marks, item.node, item.geometry->points());
-    if (further != nullptr) {
-        Slots kept = slotsOf({{0, item.geometry->points()}});
-        if (further->play().usesGround()) further->applyGround(*heights.at(item.node), kept);
-        further->applyFurther(*item.geometry, *item.labels, kept);
-        std::vector<PointState> filtered(states.size(), PointState::Discard);
-        for (const std::uint32_t slot : kept) filtered[slot] = states[slot];
-        states.swap(filtered);
+void countPoints(DrawPlan& plan) {
+    for (const DrawItem& item : plan.items) {
+        for (const SlotRange& range : item.ranges) plan.points += range.size();
     }
-    return std::make_shared<const std::vector<PointState>>(std::move(states));
-}
-
-/// A copy with heights above the ground for intensities, so that the back ends need no further column.
-NodeCache::Geometry withHeightsForIntensity(const NodeGeometry& geometry, const Heights& heights) {
-    auto copy = std::make_shared<NodeGeometry>(geometry.origin(), geometry.step(), geometry.points(),
-                                               geometry.colour() != nullptr);
-    std::ranges::copy(geometry.bytes(), copy->bytes().begin());
-    std::ranges::transform(heights, copy->intensity(),
-                           [](Height height) { return packIntensity(static_cast<float>(height.metres())); });
-    return copy;
-}
-
-NodeCache::Geometry withImageColours(const NodeGeometry& geometry, std::span<const Rgb> colours) {
-    auto copy = std::make_shared<NodeGeometry>(geometry.origin(), geometry.step(), geometry.points(), true);
-    std::ranges::copy(geometry.bytes(), copy->bytes().begin());
-    for (std::uint32_t slot = 0; slot < geometry.points(); ++slot) {
-        for (int channel = 0; channel < 3; ++channel)
-            copy->colour()[3 * slot + channel] = PointColours::colourIn(colours, slot) >> (16 - 8 * channel);
-    }
-    return copy;
 }
 
 /// Cubes take the place of the points.
@@ -114,94 +92,84 @@ Detail detailFor(const Forest& forest, const NodeCache& cache, const View& view,
 
 }  // namespace
 
-std::vector<PointState> markedStates(const std::vector<Mark>& marks, NodeId node, std::uint32_t points) {
-    std::vector<PointState> states(points);
-    for (const Mark& mark : marks) {
-        for (const std::uint32_t slot : mark.points->slotsIn(node)) states[slot] = mark.state;
-    }
-    return states;
-}
-
-/// What lasts from frame to frame, so that an unchanged table or state column is the same object.
+/// What lasts from frame to frame, so that an unchanged table or column is the same object.
 struct Planner::Caches {
-    DrawPlan emptyPlan(const Project::Snapshot& project, const View& view) {
-        DrawPlan plan{.view = view,
-                      .projection = projectionOf(view.camera),
-                      .palette = palettes.of(project.schema, *project.counts, view.play.states, view.display),
-                      .base = baseRampFor(*project.forest, view.display.base.column, view.play.window)};
+    explicit Caches(const Project& owner)
+        : project(owner), states(paintBytes() / sizeof(Rgb)), painter(owner, paintBytes()) {}
+
+    std::size_t paintBytes() const { return project.budgets().cacheBytes / 10; }
+
+    /// A plan with no items yet.
+    DrawPlan start(const Project::Snapshot& snapshot, const View& view, const Sieve& sieve) {
+        DrawPlan plan{
+            .view = view,
+            .projection = projectionOf(view.camera),
+            .palette = palettes.of(snapshot.schema, *snapshot.counts, view.play.states, view.display)};
         plan.view.play.clip = view.play.box();
-        if (view.props.imageColours && view.display.base.column == column::rgb)
-            plan.base = {.source = BaseSource::Colour};
+        painter.follow(view, plan.palette);
+        normals = view.props.litPoints ? project.derived<Columns>().derived(column::normal) : nullptr;
+        spacings = view.display.solid ? project.derived<Columns>().derived(column::spacing) : nullptr;
+        for (const Sieve::ColumnTest& test : sieve.columnTests()) plan.columns.push_back(test.column);
+        std::ranges::copy(painter.columns(), std::back_inserter(plan.columns));
+        plan.columns.insert(plan.columns.end(), {normals, spacings});
+        std::erase(plan.columns, nullptr);
         return plan;
     }
 
-    /// Gives the items their ranges and states, and counts their points.
-    void completeItems(DrawPlan& plan, const Forest& forest, const Sieve& sieve,
-                       const HeightsByNode& heights) {
-        const View& view = plan.view;
-        Play filters = view.play;
-        filters.window = {};
-        filters.states = {};
-        if (filters != statesFilters) states.clear();
-        const bool sameMarks = view.marks == statesMarks;
-        const auto marked = [](const std::vector<Mark>& marks, NodeId node) {
-            return std::ranges::any_of(marks,
-                                       [node](const Mark& mark) { return mark.points->touches(node); });
-        };
-
-        std::vector<DrawItem*> stale;
-        for (DrawItem& item : plan.items) {
-            item.ranges = item.labels->slotsIn(view.play.window);
-            for (const SlotRange& range : item.ranges) plan.points += range.size();
-            const auto known = states.find(item.node);
-            if (known != states.end() &&
-                (sameMarks || !(marked(view.marks, item.node) || marked(statesMarks, item.node)))) {
-                item.states = known->second;
-            } else if (sieve.hasFurther() || marked(view.marks, item.node)) {
-                stale.push_back(&item);
-            }
-        }
-        parallelFor(stale.size(), [&](std::size_t place) {
-            DrawItem& item = *stale[place];
-            const bool filtered = sieve.hasFurther() && sieve.overlap(forest.segment(item.node),
-                                                                      forest.node(item.node)) != Overlap::All;
-            item.states = ownStates(item, view.marks, filtered ? &sieve : nullptr, heights);
-        });
-
-        states.clear();
-        for (const DrawItem& item : plan.items) {
-            if (item.states) states.emplace(item.node, item.states);
-        }
-        statesMarks = view.marks;
-        statesFilters = std::move(filters);
-        recolour(plan, heights);
+    /// The share of the node cache whose points' columns and colours fit their own caches.
+    double shareThatFits(const DrawPlan& plan) const {
+        std::size_t bytesPerPoint = 0;
+        for (const auto& column : plan.columns) bytesPerPoint += column->recipe().bytesPerPoint;
+        std::size_t points = bytesPerPoint > 0 ? Column::cacheBytes(project) / bytesPerPoint : UINT32_MAX;
+        if (painter.paints()) points = std::min(points, paintBytes() / sizeof(Rgb));
+        constexpr std::uint32_t usualNode = 100'000;
+        const double nodes = 0.9 * static_cast<double>(points) / usualNode;
+        return std::min(viewCacheShare, nodes * project.nodes().shareOf({.points = usualNode}));
     }
 
-    void recolour(DrawPlan& plan, const HeightsByNode& heights) {
-        const std::string& base = plan.view.display.base.column;
-        const auto images = base == column::rgb ? plan.view.props.imageColours : nullptr;
-        auto earlier = std::exchange(recoloured, {});
-        if (std::exchange(recolouredFrom, images) != images) earlier.clear();
-        if (base != column::aboveGround && !images) return;
+    /// Gives the items, which have their geometry and labels if those are at hand, all but their sizes.
+    void dress(DrawPlan& plan, const Forest& forest, const Sieve& sieve, const FetchValues& fetch, bool fit) {
         for (DrawItem& item : plan.items) {
-            NodeCache::Geometry& copy = earlier[item.node];
-            if (!copy) {
-                copy = images ? withImageColours(*item.geometry, images->of(item.node))
-                              : withHeightsForIntensity(*item.geometry, *heights.at(item.node));
-            }
-            item.geometry = recoloured[item.node] = copy;
+            if (!item.drawn()) continue;
+            item.ranges = item.labels->slotsIn(plan.view.play.window);
+            // A node is drawn unlit until its normals come.
+            if (normals) item.normals = fetch(*normals, item.node);
+            item.waiting |= normals && !item.normals;
         }
+        states.apply(plan.items, plan.view, sieve, forest, fetch);
+        if (fit) painter.fit(plan.items, sieve, fetch);
+        painter.apply(plan.items, fetch);
+        plan.base = painter.base().ramp();
+        plan.legend = painter.base().legend();
     }
 
+    void setSpacing(DrawItem& item, const Detail::Choice& choice, const View& view, const Forest& forest,
+                    const FetchValues& fetch) {
+        item.spacing = choice.spacing;
+        if (!spacings || !item.drawn()) return;
+        auto [typical, isNew] = typicalSpacings.try_emplace(segmentOf(item.node));
+        if (isNew) typical->second = typicalSpacing(forest.segment(item.node));
+        const double widening = sidePerGap * choice.thinning;
+        item.widestSpacing =
+            typical->second * widening * (view.play.onlyGround ? widestGroundSpacings : widestSpacings);
+        item.spacing = std::min(choice.spacing * sidePerGap, std::max(item.widestSpacing, choice.spacing));
+        // Finer nodes have points of the smallest size whatever their spacing.
+        if (choice.gap * sidePerGap < view.display.pointSize * view.display.pixelRatio) return;
+        item.spacings = fetch(*spacings, item.node);
+        item.waiting |= !item.spacings;
+        if (item.spacings) item.spacingStep = item.spacings->unit() * widening;
+    }
+
+    const Project& project;
     PaletteCache palettes;
-    std::vector<Mark> statesMarks;
-    Play statesFilters;
-    std::unordered_map<NodeId, States> states;
-    std::unordered_map<NodeId, NodeCache::Geometry> recoloured;
-    std::shared_ptr<const PointColours> recolouredFrom;
+    OwnStates states;
+    PointPainter painter;
+    std::shared_ptr<const Column> normals, spacings;
+    /// By segment.
+    std::unordered_map<std::uint32_t, double> typicalSpacings;
 };
 
-Planner::Planner(const Project& project) : project_(project), caches_(std::make_unique<Caches>()) {}
+Planner::Planner(const Project& project) : project_(project), caches_(std::make_unique<Caches>(project)) {}
 
 Planner::~Planner() = default;
 
@@ -209,39 +177,38 @@ DrawPlan Planner::plan(const View& view, std::uint64_t pointBudget) {
     const Project::Snapshot project = project_.snapshot();
     const Forest& forest = *project.forest;
     const NodeCache& cache = project_.nodes();
-    const Sieve sieve(view.play, project_.info().scans);
-    DetailLimits limits = limitsFor(view);
+    const Sieve sieve(view.play, project_);
+    DrawPlan plan = caches_->start(project, view, sieve);
+    DetailLimits limits = limitsFor(view, sieve);
     limits.points = static_cast<double>(pointBudget);
-    limits.cacheShare = viewCacheShare;
+    limits.cacheShare = caches_->shareThatFits(plan);
     Detail detail = detailFor(forest, cache, view, sieve, limits);
-
-    DrawPlan plan = caches_->emptyPlan(project, view);
     plan.budgetReached = detail.gapLeft > 0;
-    std::vector<DrawItem> items;
-    HeightsByNode heights;
+
     for (const Detail::Choice& choice : detail.choices) {
         const Node& node = forest.node(choice.node);
         DrawItem& item =
-            items.emplace_back(DrawItem{choice.node, node.bounds, cache.residentGeometry(choice.node),
-                                        cache.residentLabels(choice.node)});
-        if (view.usesGround()) {
-            heights[item.node] = project_.derived<Terrain>().residentColumn(item.node);
-            if (!heights[item.node]) item.geometry = nullptr;
-        }
-        // A node is drawn unlit until its normals come.
-        if (view.props.litPoints) item.normals = project_.derived<NormalCache>().residentColumn(item.node);
-        if (node.points == 0 || (item.geometry && item.labels && (item.normals || !view.props.litPoints)))
-            continue;
-        plan.missing.push_back(choice.node);
+            plan.items.emplace_back(DrawItem{choice.node, node.bounds, cache.residentGeometry(choice.node),
+                                             cache.residentLabels(choice.node)});
+        item.waiting = node.points > 0 && !item.drawn();
     }
-    const auto drawn = [&](std::size_t place) { return items[place].geometry && items[place].labels; };
-    inheritSpacing(detail.choices, drawn);
-    for (std::size_t place = 0; place < items.size(); ++place) {
-        items[place].spacing = detail.choices[place].spacing;
-        if (drawn(place)) plan.items.push_back(std::move(items[place]));
+    const FetchValues fetch = [](const Column& column, NodeId node) { return column.resident(node); };
+    caches_->dress(plan, forest, sieve, fetch, true);
+    inheritSpacing(detail.choices, [&](std::size_t place) { return plan.items[place].drawn(); });
+
+    double planned = 0, lacking = 0;
+    for (std::size_t place = 0; place < plan.items.size(); ++place) {
+        DrawItem& item = plan.items[place];
+        caches_->setSpacing(item, detail.choices[place], view, forest, fetch);
+        planned += forest.node(item.node).points;
+        if (!item.waiting) continue;
+        lacking += forest.node(item.node).points;
+        plan.missing.push_back(item.node);
     }
+    if (lacking > 0) plan.loaded = 1 - lacking / planned;
+    std::erase_if(plan.items, [](const DrawItem& item) { return !item.drawn(); });
+    countPoints(plan);
     setPointSizes(plan, detail.gapLeft / std::sqrt(segmentsDeep(forest, detail.choices)));
-    caches_->completeItems(plan, forest, sieve, heights);
     return plan;
 }
 
@@ -249,35 +216,46 @@ void Planner::planInFull(const View& view, const std::function<void(const DrawPl
     const Project::Snapshot project = project_.snapshot();
     const Forest& forest = *project.forest;
     const NodeCache& cache = project_.nodes();
-    const Sieve sieve(view.play, project_.info().scans);
-    Detail detail = detailFor(forest, cache, view, sieve, limitsFor(view));
+    const Sieve sieve(view.play, project_);
+    Detail detail = detailFor(forest, cache, view, sieve, limitsFor(view, sieve));
     inheritSpacing(detail.choices, [](std::size_t) { return true; });
+    std::erase_if(detail.choices,
+                  [&](const Detail::Choice& choice) { return forest.node(choice.node).points == 0; });
+    const DrawPlan empty = caches_->start(project, view, sieve);
+    caches_->painter.base().fitToPlay(project_, view.play, Progress());
+    const FetchValues fetch = [&](const Column& column, NodeId id) {
+        NodeAccess node(project_, forest, id, true);
+        return column.of(node);
+    };
 
     constexpr double partCacheShare = 0.1;
-    auto choice = detail.choices.begin();
+    std::span<const Detail::Choice> choices = detail.choices;
     do {
-        DrawPlan plan = caches_->emptyPlan(project, view);
-        for (double share = 0; choice != detail.choices.end() && share < partCacheShare; ++choice) {
-            const Node& node = forest.node(choice->node);
-            if (node.points > 0)
-                plan.items.push_back(
-                    {.node = choice->node, .bounds = node.bounds, .spacing = choice->spacing});
-            share += cache.shareOf(node);
+        DrawPlan plan = empty;
+        for (double share = 0; plan.items.size() < choices.size() && share < partCacheShare;) {
+            const NodeId id = choices[plan.items.size()].node;
+            plan.items.push_back({.node = id, .bounds = forest.node(id).bounds});
+            share += cache.shareOf(forest.node(id));
         }
-        HeightsByNode heights;
-        for (const DrawItem& item : plan.items) heights.emplace(item.node, nullptr);
+        // A batch uses all cores itself, which it could not while they waited for it.
+        for (const auto& column : plan.columns) {
+            if (!column->recipe().inBatch) continue;
+            for (const DrawItem& item : plan.items) fetch(*column, item.node);
+        }
         parallelFor(plan.items.size(), [&](std::size_t place) {
             DrawItem& item = plan.items[place];
             item.geometry = cache.geometry(forest, item.node);
             item.labels = cache.labels(forest, item.node);
-            NodeAccess node(project_, forest, item.node, true);
-            if (view.usesGround()) heights.at(item.node) = project_.derived<Terrain>().column(node);
-            if (view.props.litPoints) item.normals = project_.derived<NormalCache>().column(node);
+            for (const auto& column : plan.columns) fetch(*column, item.node);
         });
+        caches_->dress(plan, forest, sieve, fetch, false);
+        for (std::size_t place = 0; place < plan.items.size(); ++place)
+            caches_->setSpacing(plan.items[place], choices[place], view, forest, fetch);
+        choices = choices.subspan(plan.items.size());
+        countPoints(plan);
         setPointSizes(plan, 0);
-        caches_->completeItems(plan, forest, sieve, heights);
         draw(plan);
-    } while (choice != detail.choices.end());
+    } while (!choices.empty());
 }
 
 }  // namespace stipple

@@ -45,9 +45,12 @@ inline int rowsOfLayer(const DrawPlan& plan) {
     return plan.projection.height + 1;
 }
 
-/// One of palette.h's growths in device pixels, within what a layer's margin has room for.
+/// What a layer's margin has room for.
+inline constexpr int largestGrowth = 32;
+
+/// One of palette.h's growths in device pixels.
 inline int growthOf(int logical, const Display& display) {
-    return static_cast<int>(std::min(std::lround(logical * display.pixelRatio), 32L));
+    return static_cast<int>(std::min(std::lround(logical * display.pixelRatio), long{largestGrowth}));
 }
 
 /// Draws the part of an item that falls in the band.

@@ -40,6 +40,7 @@ struct Lamp {
     int reach;
     /// Turns a difference in depth into a slope, where w is 1.
     float slopePerDepth;
+    std::int32_t background;
 };
 
 /// The factor by which eye-dome lighting darkens the points at `pixels`.
@@ -71,7 +72,7 @@ HWY_INLINE IntVector blend(IntVector first, FloatVector firstWeight, IntVector s
 
 HWY_INLINE IntVector shadePixels(const Lamp& lamp, const LayerPair& layers, std::ptrdiff_t offset) {
     const FloatVector nothing = all(std::numeric_limits<float>::infinity());
-    const IntVector background = hn::Set(Ints(), backgroundColour);
+    const IntVector background = hn::Set(Ints(), lamp.background);
     IntVector colours;
     IntVector fadedColours = background;
     const FloatVector depth = loadPixels(layers[0].origin + offset, colours);
@@ -130,7 +131,8 @@ void shadeBandKernel(const DrawPlan& plan, const LayerPair& drawn, const double*
     const int reach =
         std::clamp(static_cast<int>(std::lround(plan.view.display.pixelRatio)), 1, Lamp::longestReach);
     const Lamp lamp{plan.view.display.eyeDome, !plan.view.camera.orthographic, reach,
-                    static_cast<float>(plan.projection.scale / reach)};
+                    static_cast<float>(plan.projection.scale / reach),
+                    static_cast<std::int32_t>(plan.view.display.background)};
     const Band lit{band.top - reach, band.bottom + reach};
     const std::ptrdiff_t stride = drawn[0].stride;
     const std::ptrdiff_t layerSize = (lit.bottom - lit.top) * stride;

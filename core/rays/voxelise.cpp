@@ -6,7 +6,7 @@
 
 #include "core/base/parallel.h"
 #include "core/cameras/point_colours.h"
-#include "core/colouring/palette.h"
+#include "core/colouring/base_colours.h"
 #include "core/project/project.h"
 #include "core/select/point_query.h"
 
@@ -109,11 +109,10 @@ using ShardedPoints = std::array<std::vector<Voxel>, shardCount>;
 
 /// Each point as a voxel of its own.
 void sortIntoShards(NodeAccess& node, const Slots& members, const VoxelOptions& options, const Vec3& base,
-                    const BaseRamp& ramp, ShardedPoints& sharded) {
+                    const BaseColours& colours, ShardedPoints& sharded) {
     const NodeGeometry& geometry = node.geometry();
     const NodeLabels& labels = node.labels();
-    const bool fromImages = options.imageColours != nullptr && options.colouring.column == column::rgb;
-    const auto imageColours = fromImages ? options.imageColours->of(node.id()) : std::span<const Rgb>();
+    const Column::Values values = colours.column() ? colours.column()->of(node) : nullptr;
     // The index has rounded each point by up to this, which could take one on a face to the cube below.
     const double rounding = geometry.step() / 2;
     auto run = labels.runs.begin();
@@ -121,8 +120,7 @@ void sortIntoShards(NodeAccess& node, const Slots& members, const VoxelOptions& 
         while (slot >= run->range.end) ++run;
         const Vec3 position = options.frame * geometry.position(slot) + Vec3{rounding, rounding, rounding};
         if (options.within && !options.within->contains(position)) continue;
-        Voxel point{.colour = fromImages ? PointColours::colourIn(imageColours, slot)
-                                         : ramp.colourOf(geometry, slot, run->scan),
+        Voxel point{.colour = colours.colourOf(geometry, values.get(), slot, run->scan),
                     .label = options.classesOnly ? classOf(labels.labels[slot]) : labels.labels[slot]};
         for (int axis = 0; axis < 3; ++axis) {
             const double cell = std::floor(position[axis] / options.size) - base[axis];
@@ -149,9 +147,9 @@ VoxelGrid voxelise(const Project& project, const Play& play, const VoxelOptions&
     checkVoxelSize(options.size);
     const PointQuery query = queryInPlay(project, play);
     const auto forest = project.forest();
-    const BaseRamp ramp = baseRampFor(
-        *forest, options.colouring.column == column::aboveGround ? column::height : options.colouring.column,
-        play.window);
+    BaseColours colours(project, options.colouring, play.window,
+                        options.imageColours ? options.imageColours->column() : nullptr);
+    colours.fitToPlay(project, play, progress);
     Vec3 base = query.nodes.empty() ? Vec3() : options.frame * forest->node(query.nodes[0]).origin;
     for (int axis = 0; axis < 3; ++axis) base[axis] = std::floor(base[axis] / options.size);
 
@@ -161,7 +159,7 @@ VoxelGrid voxelise(const Project& project, const Play& play, const VoxelOptions&
     forEachMatch(project, query, progress, [&](NodeAccess& node, const Slots& members) {
         thread_local ShardedPoints sharded;
         for (std::vector<Voxel>& points : sharded) points.clear();
-        sortIntoShards(node, members, options, base, ramp, sharded);
+        sortIntoShards(node, members, options, base, colours, sharded);
         // Each node starts at a shard of its own, so that threads seldom queue behind one another.
         for (std::size_t step = 0; step < shardCount; ++step) {
             const std::size_t shard = (step + 23 * node.id()) % shardCount;

@@ -22,7 +22,7 @@ std::uint64_t countWhere(const LabelCounts& counts, Counted counted) {
 std::uint64_t countInPlay(const Project& project, const Play& play, Progress& progress) {
     PointQuery query = queryInPlay(project, play);
     const auto forest = project.forest();
-    const Sieve sieve(play, project.info().scans);
+    const Sieve sieve(play, project);
     std::atomic<std::uint64_t> sum = 0;
     std::erase_if(query.nodes, [&](NodeId id) {
         const Node& node = forest->node(id);

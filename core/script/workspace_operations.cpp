@@ -1,4 +1,7 @@
+#include <charconv>
 #include "core/cameras/camera_rig.h"
+#include "core/colouring/base_colours.h"
+#include "core/columns/columns.h"
 #include "core/project/project.h"
 #include "core/script/arguments.h"
 #include "core/script/operation.h"
@@ -90,6 +93,16 @@ Work filter(ScriptState& state, Fields& fields) {
         const auto ground = fields.optional("ground");
         play.withoutGround = ground && !ground->boolean();
     }
+    if (fields.mentions("field") || fields.mentions("between")) {
+        const std::string name = fields["field"].text();
+        if (!fields.mentions("between")) fail("`between` is missing; null clears the filter on `{}`", name);
+        if (!play.fields.contains(name)) state.project.derived<Columns>().find(name);
+        if (const auto between = fields.optional("between")) {
+            play.fields[name] = readInterval(*between);
+        } else {
+            play.fields.erase(name);
+        }
+    }
     return assign(state.workspace.play, play);
 }
 
@@ -112,16 +125,45 @@ Work lock(ScriptState& state, Fields& fields) {
     return assign(state.workspace.locked, locked);
 }
 
+Rgb readColour(const Argument& field) {
+    const std::string text = field.text();
+    Rgb colour = 0;
+    const char* end = text.data() + text.size();
+    if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], end, colour, 16).ptr != end)
+        field.reject("a colour, written #rrggbb");
+    return colour;
+}
+
+/// A ramp and a range belong to one column, so another starts without them.
+void readBase(const Project& project, Fields& fields, BaseColouring& base) {
+    if (const auto field = fields.optional("base"); field && field->text() != base.column) {
+        base = {field->text()};
+        if (!isColouring(project, base.column)) project.derived<Columns>().find(base.column);
+    }
+    if (const auto ramp = fields.optional("ramp")) {
+        base.ramp =
+            static_cast<Ramp>(ramp->choice({"grey", "terrain", "spectrum", "heat", "diverging", "distinct"}));
+    } else if (fields.mentions("ramp")) {
+        base.ramp.reset();
+    }
+    if (!fields.mentions("range")) return;
+    const auto range = fields.optional("range");
+    base.range = range ? std::optional(readInterval(*range)) : std::nullopt;
+    base.fitted = true;
+}
+
 Work display(ScriptState& state, Fields& fields) {
     Display display = state.workspace.display;
     if (const auto labels = fields.optional("labels")) display.labels = labels->boolean();
     if (const auto missed = fields.optional("missed")) display.missed = missed->boolean();
     if (const auto instances = fields.optional("instances")) display.byInstance = instances->boolean();
-    if (const auto base = fields.optional("base")) {
-        constexpr std::array names{column::intensity, column::height, column::rgb, column::scan,
-                                   column::aboveGround};
-        display.base = {names[base->choice({"intensity", "height", "rgb", "scan", "above_ground"})]};
+    if (const auto solid = fields.optional("solid")) display.solid = display.liftDark = solid->boolean();
+    if (const auto background = fields.optional("background")) display.background = readColour(*background);
+    if (const auto tint = fields.optional("tint")) {
+        display.tint = tint->number();
+        if (!Interval{0, 1}.contains(display.tint)) tint->reject("from 0 to 1");
     }
+    readBase(state.project, fields, display.base);
     return assign(state.workspace.display, display);
 }
 

@@ -14,11 +14,11 @@ namespace {
 /// The cone of a pick, as a ray whose reach to the side grows with depth.
 class Cone {
 public:
-    Cone(const Projection& projection, const PointShape& shape)
+    Cone(const Projection& projection, const PointShape& shape, double heightScale)
         : start_(projection.unproject(shape.pixel, 0)),
           direction_((projection.unproject(shape.pixel, 1024) - start_) * (1.0 / 1024)),
           // A little wider than asked, for rounding at survey coordinates.
-          reach_((shape.radius + 0.01) / projection.scale),
+          reach_((shape.radius + 0.01) / projection.scale / std::min(heightScale, 1.0)),
           perspective_(projection.w == projection.depth) {}
 
     /// By the slab test: a depth before which the cone holds no point of the box, or nothing if it misses.
@@ -55,8 +55,8 @@ public:
           forest_(project.forest()),
           projection_(projectionOf(camera)),
           shape_(shape),
-          cone_(projection_, shape),
-          sieve_(play, project.info().scans) {}
+          cone_(projection_, shape, camera.heightScale),
+          sieve_(play, project) {}
 
     std::optional<Hit> run() {
         for (const NodeId root : forest_->roots()) offer(root);
@@ -97,7 +97,7 @@ private:
         sieve_.applyStates(node.labels(), members);
         sieve_.applyBox(geometry, members);
         sieve_.applyFurther(geometry, node.labels(), members);
-        sieve_.applyGround(node, members);
+        sieve_.applyColumns(node, members);
 
         for (const std::uint32_t slot : members) {
             // From the world position, so that equal points in different nodes tie exactly.

@@ -21,16 +21,17 @@ std::vector<SlotRange> rangesInWindow(NodeAccess& node, const ScanWindow& window
 void keepInPlay(NodeAccess& node, const Sieve& sieve, Slots& members) {
     if (!members.empty()) sieve.applyStates(node.labels(), members);
     if (members.empty() || sieve.overlap(node.segment(), node.node()) == Overlap::All) return;
-    sieve.applyBox(node.geometry(), members);
-    sieve.applyFurther(node.geometry(), node.labels(), members);
-    sieve.applyGround(node, members);
+    const Play& play = sieve.play();
+    if (play.clip || play.slab) sieve.applyBox(node.geometry(), members);
+    if (play.range || play.section) sieve.applyFurther(node.geometry(), node.labels(), members);
+    sieve.applyColumns(node, members);
 }
 
 }  // namespace
 
 PointQuery queryInPlay(const Project& project, const Play& play, std::shared_ptr<const Region> region) {
     const auto forest = project.forest();
-    const auto sieve = std::make_shared<const Sieve>(play, project.info().scans);
+    const auto sieve = std::make_shared<const Sieve>(play, project);
     PointQuery query;
     auto wholly = std::make_shared<std::vector<NodeId>>();
     const auto descend = [&](const auto& self, NodeId id, Overlap above) -> void {
@@ -62,7 +63,7 @@ PointQuery queryInPlay(const Project& project, const Play& play, std::shared_ptr
 
 PointQuery querySelection(const Project& project, const Play& play,
                           std::shared_ptr<const Selection> selection) {
-    const auto sieve = std::make_shared<const Sieve>(play, project.info().scans);
+    const auto sieve = std::make_shared<const Sieve>(play, project);
     return {selection->nodes(), [sieve, selection = std::move(selection)](NodeAccess& node) {
                 Slots members;
                 std::ranges::set_intersection(selection->slotsIn(node.id()),
@@ -104,7 +105,7 @@ void forEachNode(const Project& project, std::span<const NodeId> nodes, bool kee
                  const std::function<void(NodeAccess&)>& visit) {
     const auto forest = project.forest();
     parallelFor(nodes.size(), [&](std::size_t place) {
-        NodeAccess node(project, *forest, nodes[place], keepInCache);
+        NodeAccess node(project, *forest, nodes[place], keepInCache, &progress);
         visit(node);
         progress.advance(1);
     });

@@ -2,22 +2,30 @@
 
 #include <algorithm>
 
+#include "core/columns/columns.h"
+#include "core/model/display.h"
 #include "core/project/project.h"
 
 namespace stipple {
 
-Sieve::Sieve(Play play, const std::vector<Scan>& scans)
+Sieve::Sieve(Play play, const Project& project)
     : play_(std::move(play)),
-      scans_(scans),
+      scans_(project.info().scans),
       box_(play_.box()),
       discards_(play_.states.uses(PointState::Discard)) {
     if (play_.section) std::ranges::copy(play_.section->sides(), std::back_inserter(sides_));
+    if (play_.fields.empty() && !play_.usesGround()) return;
+    Columns& columns = project.derived<Columns>();
+    for (const auto& [name, wanted] : play_.fields) columnTests_.push_back({columns.find(name), wanted});
+    if (play_.withoutGround) columnTests_.push_back({columns.derived(column::ground), {0, 0}});
+    if (play_.onlyGround) columnTests_.push_back({columns.derived(column::ground), {1, 1}});
+    if (play_.aboveGround) columnTests_.push_back({columns.derived(column::aboveGround), *play_.aboveGround});
 }
 
 Overlap Sieve::overlap(const Segment& segment, const Node& node) const {
     if (play_.window.countWithin(node.firstScan, node.lastScan) == 0) return Overlap::None;
     Overlap least = play_.range ? rangeOverlap(node) : Overlap::All;
-    if (play_.usesGround()) least = std::min(least, Overlap::Part);
+    if (!columnTests_.empty()) least = std::min(least, Overlap::Part);
     if (box_) {
         const Box box = snapToGrid(*box_, segment.header.step);
         if (box.intersection(node.bounds).empty()) return Overlap::None;
@@ -80,19 +88,8 @@ void Sieve::applyFurther(const NodeGeometry& geometry, const NodeLabels& labels,
     members.resize(kept);
 }
 
-void Sieve::applyGround(const Heights& heights, Slots& members) const {
-    const Interval wanted = play_.aboveGround.value_or(Interval{});
-    std::size_t kept = 0;
-    for (std::size_t place = 0; place < members.size(); ++place) {
-        const Height height = heights[place];
-        if (height.ground ? play_.withoutGround : play_.onlyGround) continue;
-        if (height.metres() >= wanted.low && height.metres() <= wanted.high) members[kept++] = members[place];
-    }
-    members.resize(kept);
-}
-
-void Sieve::applyGround(NodeAccess& node, Slots& members) const {
-    if (play_.usesGround()) applyGround(node.project().derived<Terrain>().heightsOf(node, members), members);
+void Sieve::applyColumns(NodeAccess& node, Slots& members) const {
+    for (const ColumnTest& test : columnTests_) test.column->keepWithin(node, test.wanted, members);
 }
 
 }  // namespace stipple

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/columns/terrain.h"
+#include "core/columns/column.h"
 #include "core/index/forest.h"
 #include "core/model/scan.h"
 #include "core/select/region.h"
@@ -13,8 +13,13 @@ namespace stipple {
 /// A Play, ready to be tested against nodes and points. The window is applied by NodeLabels::slotsIn().
 class Sieve {
 public:
-    /// `scans` must outlive it.
-    Sieve(Play play, const std::vector<Scan>& scans);
+    struct ColumnTest {
+        std::shared_ptr<const Column> column;
+        Interval wanted;
+    };
+
+    /// The project must outlive it. Throws Error for a filter on a column that does not exist.
+    Sieve(Play play, const Project& project);
 
     const Play& play() const { return play_; }
 
@@ -27,10 +32,10 @@ public:
     void applyBox(const NodeGeometry& geometry, Slots& members) const;
     /// The filters that the back ends leave to the planner: the range and the section.
     void applyFurther(const NodeGeometry& geometry, const NodeLabels& labels, Slots& members) const;
-    /// The filters on the ground, which are the planner's too. The first has a height for each member.
-    void applyGround(const Heights& heights, Slots& members) const;
-    void applyGround(NodeAccess& node, Slots& members) const;
-    bool hasFurther() const { return play_.range || play_.section || play_.usesGround(); }
+    /// The filters on fields and on the ground, which are the planner's too. It may build their columns.
+    void applyColumns(NodeAccess& node, Slots& members) const;
+    const std::vector<ColumnTest>& columnTests() const { return columnTests_; }
+    bool hasFurther() const { return play_.range || play_.section || !columnTests_.empty(); }
 
 private:
     Overlap rangeOverlap(const Node& node) const;
@@ -39,6 +44,7 @@ private:
     const std::vector<Scan>& scans_;
     std::optional<Box> box_;
     std::vector<Plane> sides_;
+    std::vector<ColumnTest> columnTests_;
     bool discards_;
 };
 

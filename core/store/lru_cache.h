@@ -46,6 +46,7 @@ public:
         places_.erase(found);
     }
 
+    void clear() { *this = LruCache(capacityBytes_); }
     std::size_t bytes() const { return bytes_; }
 
     /// What an entry costs besides its value.

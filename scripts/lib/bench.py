@@ -89,6 +89,33 @@ def measure_strokes(project: Path, flat_ms: float) -> Column:
     return column | {"Lasso, fresh, for each point taken": f"{median(ns_per_point):.0f} ns"}
 
 
+def measure_columns(project: Path, scans: int, drawn: float) -> Column:
+    """The ground view comes first, while nothing is built."""
+    view = run(BIN / "engine_bench", project, "--benchmark_filter=groundView", "--benchmark_format=json")
+    times = json.loads(view.out)["benchmarks"][0]
+    hundred = {"op": "window", "scans": [0, min(scans, 100) - 1]}
+    ground = {"op": "ground", "mode": "overwrite", "class": LABEL["class"]}
+    ground_ms = json_lines(run(STIPPLE, "apply", project, lines=[hundred, ground, {"op": "goto", "edit": 0}]))[1]["ms"]
+
+    # The filter keeps every point, so that both lassos change the same ones.
+    keep_all = {"op": "filter", "field": "intensity", "between": [-1e30, 1e30]}
+    rewind = {"op": "goto", "edit": 0}
+    ratios = []
+    for place in json_lines(run(BIN / "engine_bench", project, "places"))[:5]:
+        twice = [LABEL | {"shape": {"lasso": place["lasso"]}}, rewind] * 2
+        load = {"op": "select", "shape": {"lasso": place["lasso"]}}
+        lines = [camera(place["eye"], place["target"]), load, *twice, keep_all, load, *twice]
+        replies = json_lines(run(STIPPLE, "apply", project, lines=lines))
+        ratios.append(replies[4]["ms"] / replies[10]["ms"])
+    coloured, filtered = (rate_of(name, project) / drawn for name in ("colouredByColumn", "filteredByColumn"))
+    return {
+        "With a built column, as shares of the rate without: colouring, filtering, lasso": f"{coloured:.2f}, {filtered:.2f}, {median(ratios):.2f}",
+        "Ground view: first part, whole; `ground` on 100 scans": (
+            f"{times['first_ms'] / 1000:.1f} s, {times['whole_ms'] / 1000:.1f} s, in {view.peak_mb:.0f} MB; {ground_ms / 1000:.1f} s"
+        ),
+    }
+
+
 def copy_seconds(files: Path, copy: Path) -> float:
     copy.mkdir()
     start = time.perf_counter()
@@ -157,6 +184,7 @@ def measure_drive(sequence: Path, scratch: Path, baselines: Baselines | None) ->
         "Label every point; undo that": f"{edit['ms'] / 1000:.2f} s; {undo['ms'] / 1000:.2f} s",
         "Peak MB: import, view, edit, export": f"{imported.peak_mb:.0f}, {window['peak_rss_mb']}, {whole.peak_mb:.0f}, {export_mb:.0f}",
     }
+    column |= measure_columns(project, info["scans"], drawn)
     shutil.rmtree(project)
     return column, baselines
 

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "core/columns/columns.h"
 #include "core/edit/editor.h"
 #include "core/edit/preview.h"
 #include "core/project/importer.h"
@@ -212,6 +213,30 @@ TEST_F(BothPictures, AgreeInEveryStateAndSwitch) {
         {"labels off", [&] { view.display.labels = false; }},
         {"inside", [&] { view.camera.eye = {2, 0, 1}; }},
         {"orthographic", [&] { view.camera.orthographic = true, view.camera.viewHeight = 12; }}};
+    expectAgreement(steps, 0.01);
+}
+
+TEST_F(BothPictures, AgreeOnColumnsTintsMarksAndSolids) {
+    const auto suggestTrucks = [&] {
+        project->derived<Columns>().define(column::suggestion, [](NodeAccess& node) {
+            return ColumnValues(std::vector<std::uint16_t>(node.node().points, truckClass));
+        });
+        view.display.suggestionTint = 0.5;
+    };
+    const Steps steps{{"column", [&] { view.display.base = {column::range}; }},
+                      {"tint", [&] { view.display.tint = 0.4; }},
+                      {"ramp", [&] { view.display.base.ramp = Ramp::Heat; }},
+                      {"range", [&] { view.display.base.range = Interval{9, 14}; }},
+                      {"distinct", [&] { view.display.base = {column::scan, Ramp::Distinct}; }},
+                      {"fitted", [&] { view.display.base = {.column = column::height, .fitted = true}; }},
+                      {"suggestions", suggestTrucks},
+                      {"filter", [&] { view.play.fields[column::range] = {5, 22}; }},
+                      {"disagreement", [&] { view.marks = {mark(yard::van, PointState::Disagreement)}; }},
+                      {"finding", [&] { view.marks = {mark(yard::van, PointState::Finding)}; }},
+                      {"remark", [&] { view.marks = {mark(yard::van, PointState::Remark)}; }},
+                      {"close", [&] { view.camera.eye = {3, -3, 2}; }},
+                      {"solid", [&] { view.display.solid = true; }},
+                      {"background", [&] { view.display.background = 0xf0f0f0; }}};
     expectAgreement(steps, 0.01);
 }
 

@@ -48,9 +48,6 @@ void bindAssistCommands(Workbench& workbench) {
     workbench.bind("assist.stack", {[&workbench] { openStack(workbench); }});
     workbench.bindSwitch("assist.without-ground",
                          [](auto& state) -> auto& { return state.workspace.play.withoutGround; });
-    workbench.bindChoice(
-        "base.above-ground", [](auto& state) -> auto& { return state.workspace.display.base.column; },
-        column::aboveGround);
 }
 
 }  // namespace stipple::ui

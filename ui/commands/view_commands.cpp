@@ -43,18 +43,6 @@ void bindDisplay(Workbench& workbench) {
             size = std::clamp(size + step, 1, largestPointSize);
         });
     }
-    workbench.bindChange("base.next", [](SessionState& state) {
-        std::string& base = state.workspace.display.base.column;
-        base = base == column::intensity ? column::height
-               : base == column::height  ? column::rgb
-               : base == column::rgb     ? column::scan
-                                         : column::intensity;
-    });
-    const auto base = [](auto& state) -> auto& { return state.workspace.display.base.column; };
-    workbench.bindChoice("base.intensity", base, column::intensity);
-    workbench.bindChoice("base.height", base, column::height);
-    workbench.bindChoice("base.rgb", base, column::rgb);
-    workbench.bindChoice("base.scan", base, column::scan);
 }
 
 }  // namespace

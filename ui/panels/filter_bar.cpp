@@ -6,15 +6,16 @@
 #include "ui/actions/actions.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
+#include "ui/kit/value_text.h"
 #include "ui/panels/panels.h"
 #include "ui/session/session.h"
 
 namespace stipple::ui {
 namespace {
 
-/// In the order of Filter.
-constexpr std::array filterNames{"Scans",     "Clip",   "Slab",         "Range", "Section",
-                                 "Discarded", "Ground", "Above ground", "Fields"};
+/// In the order of Filter. The last of those, Fields, has a chip for each field.
+constexpr std::array filterNames{"Scans",   "Clip",      "Slab",   "Range",
+                                 "Section", "Discarded", "Ground", "Above ground"};
 
 /// A chip for each thing that keeps points from an edit. A click on one switches it off.
 class FilterBar : public QWidget {
@@ -33,6 +34,7 @@ public:
                 state.clear(static_cast<Filter>(filter));
             });
         }
+        layout_->addLayout(fieldRow_);
         from_ = addChip("From", [](SessionState& state) { state.rule.from.reset(); });
         layout_->addWidget(clearAll_);
         locks_ = addChip("Locks", [](SessionState& state) { state.workspace.locked.clear(); });
@@ -62,6 +64,42 @@ private:
         return chip;
     }
 
+    /// A filter to count and, for Filter::Fields, which of them.
+    struct Counted {
+        Filter filter;
+        std::string field;
+    };
+
+    void showFields() {
+        const auto& fields = session_.state().workspace.play.fields;
+        std::erase_if(fields_, [&](const auto& entry) {
+            if (fields.contains(entry.first)) return false;
+            entry.second->hide();
+            entry.second->deleteLater();
+            return true;
+        });
+        for (const auto& [name, limits] : fields) {
+            if (fields_.contains(name)) continue;
+            fields_[name] = addChip(QString::fromStdString(name),
+                                    [name](SessionState& state) { state.workspace.play.fields.erase(name); });
+            layout_->removeWidget(fields_[name]);
+            fieldRow_->addWidget(fields_[name]);
+        }
+    }
+
+    void label(const Counted& counted, const QString& outcome, const QString& tip = {}) {
+        const Play& play = *counted_;
+        const bool isField = counted.filter == Filter::Fields;
+        const QString name =
+            isField ? columnText(counted.field) + " " + intervalText(play.fields.at(counted.field))
+            : counted.filter == Filter::Ground && play.onlyGround
+                ? "Only the ground"
+                : filterNames[static_cast<int>(counted.filter)];
+        QToolButton* chip = isField ? fields_.at(counted.field) : filters_[static_cast<int>(counted.filter)];
+        chip->setText(plainMenuText(name + ": " + outcome));
+        chip->setToolTip(tip);
+    }
+
     std::vector<Filter> activeFilters() const {
         const ProjectInfo& info = session_.project()->info();
         std::vector<Filter> active = session_.state().workspace.play.activeFilters(info.scans.size());
@@ -76,6 +114,7 @@ private:
         for (std::size_t filter = 0; filter < filters_.size(); ++filter) {
             filters_[filter]->setVisible(std::ranges::count(active, static_cast<Filter>(filter)) > 0);
         }
+        showFields();
         const auto& from = state.rule.from;
         from_->setVisible(from.has_value());
         if (from)
@@ -100,26 +139,31 @@ private:
         }
     }
 
-    void count(std::vector<Filter> filters) {
+    void count(const std::vector<Filter>& filters) {
         query_.drop();
-        uncounted_ = std::move(filters);
-        for (const Filter filter : uncounted_) {
-            const int number = static_cast<int>(filter);
-            if (filter != Filter::Window && filter != Filter::Discard)
-                filters_[number]->setText(QString(filterNames[number]) + ": counting…");
+        uncounted_.clear();
+        for (const Filter filter : filters) {
+            if (filter != Filter::Fields) uncounted_.push_back({filter});
+        }
+        if (std::ranges::count(filters, Filter::Fields) > 0) {
+            for (const auto& [name, chip] : fields_) uncounted_.push_back({Filter::Fields, name});
+        }
+        for (const Counted& counted : uncounted_) {
+            if (counted.filter != Filter::Window && counted.filter != Filter::Discard)
+                label(counted, "counting…");
         }
         countNext();
     }
 
     void countNext() {
         if (uncounted_.empty()) return;
-        query_.run([this, filter = uncounted_.front(), play = *counted_,
-                    project = session_.project()](Progress& progress) {
-            return [this, number = static_cast<int>(filter),
-                    points = countKeptOut(*project, play, filter, progress)] {
-                filters_[number]->setText(QString(filterNames[number]) + ": " + shortCount(points) + " out");
-                filters_[number]->setToolTip("Keeps " + countText(points, "point") +
-                                             " out of play. Click to clear it.");
+        const Counted counted = uncounted_.front();
+        Play play = *counted_;
+        std::erase_if(play.fields, [&](const auto& entry) { return entry.first != counted.field; });
+        query_.run([this, counted, play, project = session_.project()](Progress& progress) {
+            return [this, counted, points = countKeptOut(*project, play, counted.filter, progress)] {
+                label(counted, shortCount(points) + " out",
+                      "Keeps " + countText(points, "point") + " out of play. Click to clear it.");
                 uncounted_.erase(uncounted_.begin());
                 countNext();
             };
@@ -130,11 +174,13 @@ private:
     LatestQuery query_;
     std::optional<Play> counted_;
     std::shared_ptr<const Forest> forest_;
-    std::vector<Filter> uncounted_;
+    std::vector<Counted> uncounted_;
     QHBoxLayout* layout_ = new QHBoxLayout(this);
     QLabel* none_ = plainLabel("No filter", "quiet");
     QToolButton* clearAll_;
     std::array<QToolButton*, filterNames.size()> filters_{};
+    QHBoxLayout* fieldRow_ = new QHBoxLayout;
+    std::map<std::string, QToolButton*> fields_;
     QToolButton* from_;
     QToolButton* locks_;
     QToolButton* visibleOnly_;

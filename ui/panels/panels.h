@@ -14,7 +14,6 @@ class Workbench;
 
 QWidget* makeClassPanel(Session& session, Actions& actions);
 /// The display switches and the filters.
-QWidget* makeViewPanel(Session& session, Actions& actions);
 QWidget* makeObjectPanel(Session& session, Actions& actions);
 QWidget* makeCameraPanel(Session& session, Actions& actions, ToolBox& tools);
 /// Voxels, rays and meshes.

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/colouring/likeness.h"
 #include "core/io/text/json_depth.h"
 #include "core/project/project.h"
 #include "core/view/navigation.h"
@@ -126,7 +127,7 @@ Play readPlay(const Json& json) {
 }
 
 Json write(const BaseColouring& base) {
-    Json json{{"column", base.column}};
+    Json json{{"column", base.column}, {"fitted", base.fitted}};
     if (base.ramp) json["ramp"] = *base.ramp;
     if (base.range) json["range"] = write(*base.range);
     return json;
@@ -138,6 +139,7 @@ void readBase(const Json& json, BaseColouring& base) {
                                   column::aboveGround};
     if (json.is_number()) base.column = numbered.at(json);
     if (json.contains("column")) base.column = json["column"].get<std::string>();
+    if (json.contains("fitted")) base.fitted = json["fitted"];
     if (json.contains("ramp")) base.ramp = readEnum(json["ramp"], Ramp::Grey, Ramp::Distinct);
     if (json.contains("range")) base.range = readInterval(json["range"]);
 }
@@ -161,6 +163,8 @@ SessionState firstState(const Project& project) {
     SessionState state;
     state.workspace.camera = lookFrom({}, StandardView::Oblique);
     state.followSensor = true;
+    // At this tint, a labelled surface keeps its markings and its shape.
+    state.workspace.display = {.base = {.fitted = true}, .tint = 0.55, .solid = true, .liftDark = true};
     state.scans = ScanCursor(project.info().scans.size());
     // Scans with no poses make no sense on top of each other.
     if (!project.info().posed) state.scans.setScope(ScanScope::Single);
@@ -214,6 +218,8 @@ SessionState restoreState(const Project& project, const std::string& saved) try 
     SessionState state = firstState(project);
     checkJsonDepth(saved);
     read(Json::parse(saved), state);
+    // Some columns, such as a model's, last only while the project is open.
+    dropMissingColumns(project, state.workspace.play, state.workspace.display.base);
     // Colours from images are not kept.
     const auto forest = project.forest();
     if (state.workspace.display.base.column == column::rgb && !forest->segments.empty() &&

@@ -74,7 +74,9 @@ void Scenery::colourFromImages() {
         return [this, colours = std::make_shared<const PointColours>(*project, CameraRig(project->info()),
                                                                      play, progress)] {
             props_.imageColours = colours;
-            session_.change([](SessionState& state) { state.workspace.display.base = {column::rgb}; });
+            session_.change([](SessionState& state) {
+                state.workspace.display.base = {.column = column::rgb, .fitted = true};
+            });
             Q_EMIT changed();
             Q_EMIT session_.noted(countText(colours->coloured(), "point") +
                                   " coloured. With labels off, the labelled ones show it too");

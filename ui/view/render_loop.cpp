@@ -91,8 +91,7 @@ void RenderLoop::draw(const Task& task) {
     const Stopwatch stopwatch;
     auto frame = std::make_shared<Frame>(
         Frame{.plan = planner_.plan(task.view, task.budget), .request = task.request, .quick = task.quick});
-    if (!frame->plan.missing.empty())
-        loader_.request(frame->plan.missing, {task.view.usesGround(), task.view.props.litPoints});
+    loader_.request(frame->plan.missing, frame->plan.columns);
     if (backend_ == Backend::Cpu) {
         if (task.quick) fitPropsToBudget(frame->plan, task.budget);
         QImage& picture = freePicture(task.view);

@@ -5,6 +5,8 @@
 
 #include "ui/assist/assist_commands.h"
 #include "ui/bearings/bearings.h"
+#include "ui/columns/columns_feature.h"
+#include "ui/columns/view_panel.h"
 #include "ui/commands/commands.h"
 #include "ui/panels/panels.h"
 #include "ui/session/camera_moves.h"
@@ -15,7 +17,8 @@ namespace stipple::ui {
 namespace {
 
 std::vector<Feature> features() {
-    std::vector<Feature> all{rulerFeature(), scaleFeature(), unitsFeature(), walkingFeature()};
+    std::vector<Feature> all{columnsFeature(), rulerFeature(), scaleFeature(), unitsFeature(),
+                             walkingFeature()};
     return all;
 }
 
@@ -48,7 +51,8 @@ void leaveOutWhatDoesNotApply(Workbench& workbench) {
 void addStandardButtons(Workbench& workbench) {
     workbench.addButtons(
         {"tool.navigate", "tool.lasso", "tool.polygon", "tool.rectangle", "tool.point", "tool.brush"});
-    workbench.addButtons({"tool.object", "tool.surface", "assist.ground", "assist.without-ground"});
+    workbench.addButtons(
+        {"tool.object", "tool.surface", "assist.ground", "assist.without-ground", "view.ground-plan"});
     workbench.addButtons(
         {"tool.clip", "tool.section", "tool.above-line", "tool.below-line", "tool.visible-only"});
     workbench.addButtons({"mode.overwrite", "mode.no-overwrite", "mode.update", "mode.delete"});
@@ -71,7 +75,7 @@ void addStandardPanels(Workbench& workbench) {
     filters->addWidget(makeFilterBar(session, actions));
 
     workbench.addPanel("classes", "Classes", makeClassPanel(session, actions), PanelPlace::Left);
-    workbench.addPanel("view", "View", makeViewPanel(session, actions));
+    workbench.addPanel("view", "View", makeViewPanel(workbench));
     workbench.addPanel("objects", "Objects", makeObjectPanel(session, actions));
     workbench.addPanel("history", "History", makeHistoryPanel(session));
     workbench.addPanel("review", "Review", makeReviewPanel(workbench));

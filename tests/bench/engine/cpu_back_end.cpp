@@ -1,21 +1,45 @@
 // Whole frames of the CPU back end: planning, drawing and lighting, with the nodes in memory.
 
+#include <condition_variable>
+
+#include "core/base/stopwatch.h"
 #include "core/raster/cpu_raster.h"
+#include "core/raster/node_loader.h"
 #include "core/raster/planner.h"
-#include "core/store/node_cache.h"
 #include "tests/bench/engine/drive.h"
 
 namespace stipple::bench {
 namespace {
 
-void cpuBackEnd(benchmark::State& state) {
-    constexpr std::uint64_t budget = 20'000'000;
-    const View view{.camera = overview()};
-    Planner planner(project());
-    for (const NodeId node : planner.plan(view, budget).missing) {
-        project().nodes().geometry(*project().forest(), node);
-        project().nodes().labels(*project().forest(), node);
+constexpr std::uint64_t budget = 20'000'000;
+
+/// Plans as the window does, and again after each report of the loader, until nothing is missing.
+void load(Planner& planner, const View& view, const std::function<void(const DrawPlan&)>& onPlan = {}) {
+    std::mutex mutex;
+    std::condition_variable changed;
+    bool reported = false;
+    const auto report = [&] {
+        const std::lock_guard lock(mutex);
+        reported = true;
+        changed.notify_one();
+    };
+    NodeLoader loader(project(), report, [](const std::string& message) {
+        fmt::print(stderr, "{}\n", message);
+        std::_Exit(1);
+    });
+    while (true) {
+        const DrawPlan plan = planner.plan(view, budget);
+        if (onPlan) onPlan(plan);
+        if (plan.missing.empty()) return;
+        loader.request(plan.missing, plan.columns);
+        std::unique_lock lock(mutex);
+        changed.wait(lock, [&] { return std::exchange(reported, false); });
     }
+}
+
+void draw(benchmark::State& state, const View& view) {
+    Planner planner(project());
+    load(planner, view);
     CpuRaster raster;
     const Progress progress;
     std::vector<std::uint32_t> pixels(static_cast<std::size_t>(view.camera.width) * view.camera.height);
@@ -28,7 +52,46 @@ void cpuBackEnd(benchmark::State& state) {
     state.SetItemsProcessed(static_cast<std::int64_t>(points));
 }
 
-BENCHMARK(cpuBackEnd)->Iterations(60)->UseRealTime();
+void cpuBackEnd(benchmark::State& state) {
+    draw(state, {.camera = overview()});
+}
+
+void colouredByColumn(benchmark::State& state) {
+    draw(state, {.camera = overview(), .display = {.base = {"source:intensity"}}});
+}
+
+/// It keeps every point, so that the rate is of the same work.
+void filteredByColumn(benchmark::State& state) {
+    draw(state, {.camera = overview(), .play = {.fields = {{column::intensity, Interval()}}}});
+}
+
+/// From nothing built to a plan of 70 x 40 m of the ground in the middle of the drive, coloured by relief.
+void groundView(benchmark::State& state) {
+    const std::vector<Scan>& scans = project().info().scans;
+    const Vec3 middle = scans[scans.size() / 2].pose.origin();
+    const View view{.camera = {.eye = middle + Vec3{0, 0, 200},
+                               .target = middle,
+                               .width = 1920,
+                               .height = 1080,
+                               .orthographic = true,
+                               .viewHeight = 40},
+                    .play = {.onlyGround = true},
+                    .display = {.base = {column::relief}, .solid = true}};
+    while (state.KeepRunning()) {
+        const Stopwatch stopwatch;
+        Planner planner(project());
+        load(planner, view, [&](const DrawPlan& plan) {
+            if (std::ranges::any_of(plan.items, [](const DrawItem& item) { return item.colours != nullptr; }))
+                state.counters.try_emplace("first_ms", stopwatch.milliseconds());
+        });
+        state.counters["whole_ms"] = stopwatch.milliseconds();
+    }
+}
+
+BENCHMARK(cpuBackEnd)->Iterations(60)->UseRealTime()->MeasureProcessCPUTime();
+BENCHMARK(colouredByColumn)->Iterations(60)->UseRealTime()->MeasureProcessCPUTime();
+BENCHMARK(filteredByColumn)->Iterations(60)->UseRealTime()->MeasureProcessCPUTime();
+BENCHMARK(groundView)->Iterations(1)->UseRealTime()->MeasureProcessCPUTime();
 
 }  // namespace
 }  // namespace stipple::bench

@@ -3,6 +3,7 @@
 #include <vtk_glew.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace stipple::ui {
 namespace {
@@ -19,9 +20,31 @@ PointState ownState(const DrawItem& item, std::uint32_t slot) {
     return item.states ? (*item.states)[slot] : PointState::Default;
 }
 
+/// A column that an item may have, and how shaders/points.vert takes it.
+struct ExtraColumn {
+    std::shared_ptr<const void> source;
+    std::span<const std::byte> bytes;
+    GLuint location = 0;
+    GLenum type = 0;
+};
+
+std::array<ExtraColumn, 3> extrasOf(const DrawItem& item) {
+    using Bytes = std::span<const std::byte>;
+    return {
+        {{item.colours, item.colours ? std::as_bytes(std::span(*item.colours)) : Bytes(), 4, GL_UNSIGNED_INT},
+         {item.normals, item.normals ? item.normals->bytes() : Bytes(), 6, GL_BYTE},
+         {item.spacings, item.spacings ? item.spacings->bytes() : Bytes(), 7, GL_UNSIGNED_BYTE}}};
+}
+
+/// The cloud's own RGB is left out: it comes as an item's colours.
+std::size_t geometryBytes(const DrawItem& item) {
+    return NodeGeometry::byteSize(item.geometry->points(), false);
+}
+
 std::size_t bytesOf(const DrawItem& item) {
-    return item.geometry->bytes().size() +
-           item.geometry->points() * (sizeof(Attribute) + (item.normals ? sizeof(Normals::value_type) : 0));
+    std::size_t bytes = geometryBytes(item) + item.geometry->points() * sizeof(Attribute);
+    for (const ExtraColumn& extra : extrasOf(item)) bytes += extra.bytes.size();
+    return bytes;
 }
 
 /// Where a column lies in the node's buffer, in the form that OpenGL takes.
@@ -49,12 +72,10 @@ bool NodeBuffers::update(const std::vector<DrawItem>& items) {
     for (const DrawItem& item : items) {
         const auto found = entries_.find(item.node);
         if (found == entries_.end()) continue;
-        if (found->second.source.lock() != item.geometry || found->second.lit != (item.normals != nullptr)) {
-            destroy(item.node);
-            continue;
-        }
         found->second.lastFrame = frame_;
         uploadAttributes(found->second, item, dirtyRange(found->second.uploaded, item));
+        uploadExtras(found->second, item);
+        used_ += bytesOf(item) - std::exchange(found->second.bytes, bytesOf(item));
     }
     std::size_t uploaded = 0;
     for (const DrawItem& item : items) {
@@ -81,30 +102,17 @@ void NodeBuffers::clear() {
 
 NodeBuffers::Entry NodeBuffers::create(const DrawItem& item) {
     const NodeGeometry& geometry = *item.geometry;
-    Entry entry{.source = item.geometry, .lit = item.normals != nullptr, .bytes = bytesOf(item)};
+    Entry entry{.bytes = bytesOf(item)};
     glGenVertexArrays(1, &entry.vertexArray);
     glBindVertexArray(entry.vertexArray);
 
     glGenBuffers(1, &entry.geometry);
     glBindBuffer(GL_ARRAY_BUFFER, entry.geometry);
-    glBufferData(GL_ARRAY_BUFFER, geometry.bytes().size(), geometry.bytes().data(), GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, geometryBytes(item), geometry.bytes().data(), GL_STATIC_DRAW);
     for (int axis = 0; axis < 3; ++axis) {
         glVertexAttribIPointer(axis, 1, GL_INT, 0, offsetOf(geometry, geometry.axis(axis)));
     }
     glVertexAttribIPointer(3, 1, GL_UNSIGNED_SHORT, 0, offsetOf(geometry, geometry.intensity()));
-    if (geometry.colour()) {
-        glVertexAttribPointer(4, 3, GL_UNSIGNED_BYTE, GL_TRUE, 0, offsetOf(geometry, geometry.colour()));
-        glEnableVertexAttribArray(4);
-    }
-
-    if (item.normals) {
-        glGenBuffers(1, &entry.normals);
-        glBindBuffer(GL_ARRAY_BUFFER, entry.normals);
-        glBufferData(GL_ARRAY_BUFFER, std::span(*item.normals).size_bytes(), item.normals->data(),
-                     GL_STATIC_DRAW);
-        glVertexAttribPointer(6, 3, GL_BYTE, GL_FALSE, 0, nullptr);
-        glEnableVertexAttribArray(6);
-    }
 
     glGenBuffers(1, &entry.attributes);
     glBindBuffer(GL_ARRAY_BUFFER, entry.attributes);
@@ -112,7 +120,34 @@ NodeBuffers::Entry NodeBuffers::create(const DrawItem& item) {
     glVertexAttribIPointer(5, 2, GL_UNSIGNED_INT, 0, nullptr);
     for (const int location : {0, 1, 2, 3, 5}) glEnableVertexAttribArray(location);
     uploadAttributes(entry, item, {0, geometry.points()});
+    uploadExtras(entry, item);
     return entry;
+}
+
+void NodeBuffers::uploadExtras(Entry& entry, const DrawItem& item) {
+    const std::array<ExtraColumn, 3> columns = extrasOf(item);
+    for (std::size_t place = 0; place < columns.size(); ++place) {
+        const ExtraColumn& column = columns[place];
+        Extra& extra = entry.extras[place];
+        if (column.source ? extra.source.lock() == column.source : extra.buffer == 0) continue;
+        extra.source = column.source;
+        glBindVertexArray(entry.vertexArray);
+        if (!column.source) {
+            glDisableVertexAttribArray(column.location);
+            glDeleteBuffers(1, &extra.buffer);
+            extra.buffer = 0;
+            continue;
+        }
+        if (extra.buffer == 0) glGenBuffers(1, &extra.buffer);
+        glBindBuffer(GL_ARRAY_BUFFER, extra.buffer);
+        glBufferData(GL_ARRAY_BUFFER, column.bytes.size(), column.bytes.data(), GL_STATIC_DRAW);
+        if (column.type == GL_BYTE) {
+            glVertexAttribPointer(column.location, 3, GL_BYTE, GL_FALSE, sizeof(std::uint32_t), nullptr);
+        } else {
+            glVertexAttribIPointer(column.location, 1, column.type, 0, nullptr);
+        }
+        glEnableVertexAttribArray(column.location);
+    }
 }
 
 void NodeBuffers::uploadAttributes(Entry& entry, const DrawItem& item, SlotRange range) {
@@ -135,8 +170,8 @@ void NodeBuffers::uploadAttributes(Entry& entry, const DrawItem& item, SlotRange
 void NodeBuffers::destroy(NodeId node) {
     const Entry& entry = entries_.at(node);
     glDeleteVertexArrays(1, &entry.vertexArray);
-    for (const unsigned buffer : {entry.geometry, entry.attributes, entry.normals})
-        glDeleteBuffers(1, &buffer);
+    for (const unsigned buffer : {entry.geometry, entry.attributes}) glDeleteBuffers(1, &buffer);
+    for (const Extra& extra : entry.extras) glDeleteBuffers(1, &extra.buffer);
     used_ -= entry.bytes;
     entries_.erase(node);
 }

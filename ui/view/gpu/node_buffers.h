@@ -22,14 +22,17 @@ public:
     void clear();
 
 private:
+    struct Extra {
+        unsigned buffer = 0;
+        std::weak_ptr<const void> source;
+    };
+
     struct Entry {
         unsigned vertexArray = 0;
         unsigned geometry = 0;
         unsigned attributes = 0;
-        unsigned normals = 0;
-        /// A node gets other geometry when it is coloured another way.
-        std::weak_ptr<const NodeGeometry> source;
-        bool lit = false;
+        /// The colours, the normals and the spacings. Each comes and goes by itself.
+        std::array<Extra, 3> extras;
         std::size_t bytes = 0;
         std::uint64_t lastFrame = 0;
         /// Only the labels and states, as they were uploaded.
@@ -38,6 +41,7 @@ private:
 
     static Entry create(const DrawItem& item);
     static void uploadAttributes(Entry& entry, const DrawItem& item, SlotRange range);
+    static void uploadExtras(Entry& entry, const DrawItem& item);
     void destroy(NodeId node);
     bool makeRoom(std::size_t bytes);
 

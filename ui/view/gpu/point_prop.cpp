@@ -63,7 +63,6 @@ void setRamp(vtkShaderProgram& program, const BaseRamp& ramp, const NodeGeometry
                 byHeight ? ramp.perUnit * geometry.step() : 0,
                 ramp.source == BaseSource::Scan ? ramp.perUnit : 0,
                 ((byHeight ? geometry.origin().z : 0) - ramp.low) * ramp.perUnit);
-    program.SetUniformi("useOwnColour", ramp.source == BaseSource::Colour && geometry.colour());
 }
 
 void setNodeUniforms(vtkShaderProgram& program, const DrawPlan& plan, const DrawItem& item) {
@@ -74,7 +73,10 @@ void setNodeUniforms(vtkShaderProgram& program, const DrawPlan& plan, const Draw
     const Box clip = plan.view.play.clip ? geometry.toGrid(*plan.view.play.clip) : everywhere;
     setGridPosition(program, "clipLow", clip.min);
     setGridPosition(program, "clipHigh", clip.max);
-    program.SetUniformf("spacingInPixels", item.spacing * plan.projection.scale);
+    const double scale = plan.projection.scale;
+    glUniform3f(program.FindUniform("spacings"), item.spacing * scale,
+                item.spacings ? item.spacingStep * scale : 0, item.widestSpacing * scale);
+    program.SetUniformi("useOwnColour", item.colours != nullptr);
     setRamp(program, plan.base, geometry);
 }
 
@@ -86,6 +88,9 @@ void setPlanUniforms(vtkShaderProgram& program, const DrawPlan& plan) {
     program.SetUniformf("missedGrowth", std::round(display.pixelRatio * missedGrowth));
     setColour(program, "highlightColour", highlightColour);
     setColour(program, "missedColour", missedColour);
+    glUniform1uiv(program.FindUniform("markColours"), 2 * markColours.size(), markColours[0].data());
+    program.SetUniformf("tint", display.tint);
+    program.SetUniformf("sweep", display.solid ? plan.smallestPoint : 0);
     program.SetUniformi("showLabels", display.labels);
     program.SetUniformi("showMissed", display.missed);
     program.SetUniformi("objectCount", plan.palette->objects().size());
@@ -199,7 +204,7 @@ private:
         setTexture(program, "fadedColour", faded ? *faded_.colour : *opaque_.colour);
         setTexture(program, "fadedDepth", faded ? *faded_.depth : *opaque_.depth);
         program.SetUniformi("anyFaded", faded);
-        setColour(program, "background", backgroundColour);
+        setColour(program, "background", display.background);
         program.SetUniformf("fadeOpacity", fadeOpacity);
         program.SetUniformf("depthRange", depthRangeOf(plan));
         program.SetUniformi("orthographic", plan.view.camera.orthographic);

@@ -1,42 +1,44 @@
+#include "ui/columns/view_panel.h"
+
 #include <QCheckBox>
-#include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
+#include <QSlider>
 #include <QSpinBox>
+#include <QToolButton>
 
+#include "core/columns/terrain.h"
 #include "core/view/framing.h"
 #include "ui/actions/actions.h"
+#include "ui/columns/parts.h"
 #include "ui/kit/range_control.h"
 #include "ui/kit/text.h"
 #include "ui/kit/widgets.h"
-#include "ui/panels/panels.h"
 #include "ui/session/session.h"
 
 namespace stipple::ui {
 namespace {
 
-constexpr std::array<std::string_view, 5> baseColumns{column::intensity, column::height, column::rgb,
-                                                      column::scan, column::aboveGround};
-
 class ViewPanel : public QWidget {
 public:
-    ViewPanel(Session& session, Actions& actions) : session_(session) {
-        addDisplayRows(actions);
+    explicit ViewPanel(Workbench& workbench) : session_(workbench.session()) {
+        form_->addRow(makeColourRows(workbench));
+        addDisplayRows(workbench.commands());
         addClipRows();
         addFurtherFilterRows();
-        connect(&session, &Session::stateChanged, this, &ViewPanel::showState);
-        connect(&session, &Session::projectChanged, this, &ViewPanel::showState);
+        connect(&session_, &Session::stateChanged, this, &ViewPanel::showState);
+        connect(&session_, &Session::projectChanged, this, &ViewPanel::showState);
         showState();
     }
 
 private:
     void addDisplayRows(Actions& actions) {
-        base_->addItems({"Intensity", "Height", "RGB", "Scan", "Above ground"});
-        base_->setFocusPolicy(Qt::NoFocus);
-        connect(base_, &QComboBox::activated, this, [this](int index) {
-            session_.change([&](SessionState& state) {
-                state.workspace.display.base = {std::string(baseColumns[index])};
-            });
+        tint_->setObjectName("tint");
+        tint_->setRange(0, 100);
+        tint_->setFocusPolicy(Qt::NoFocus);
+        tint_->setToolTip("How much of a labelled point's colour is its class's");
+        connect(tint_, &QSlider::valueChanged, this, [this](int percent) {
+            session_.change([&](SessionState& state) { state.workspace.display.tint = percent / 100.0; });
         });
         prepareSpinBox(*pointSize_, "point size");
         pointSize_->setRange(1, largestPointSize);
@@ -44,11 +46,14 @@ private:
         connect(pointSize_, &QSpinBox::valueChanged, this, [this](int size) {
             session_.change([&](SessionState& state) { state.workspace.display.pointSize = size; });
         });
-        form_->addRow("Base colouring", base_);
-        form_->addRow("Point size", pointSize_);
+        form_->addRow("Label tint", tint_);
+        auto* row = new QHBoxLayout;
+        row->addWidget(pointSize_, 1);
+        row->addWidget(actions.button("display.background", "Background…"));
+        form_->addRow("Point size", row);
         for (const char* id :
              {"display.labels", "display.missed", "display.instances", "display.colour-blind",
-              "display.eye-dome", "display.lit", "display.trajectory"}) {
+              "display.solid", "display.eye-dome", "display.lit", "display.trajectory"}) {
             form_->addRow(checkBox(actions[id]));
         }
     }
@@ -74,18 +79,18 @@ private:
     }
 
     void addFurtherFilterRows() {
-        form_->addRow(plainLabel("Slab and range from the sensor", "heading"));
+        const bool hasSensor = isDrive(*session_.project());
+        form_->addRow(plainLabel(hasSensor ? "Slab and range from the sensor" : "Slab", "heading"));
         slab_ = addIntervalRow("Height", &Play::slab);
-        range_ = addIntervalRow("Range", &Play::range);
+        if (hasSensor) range_ = addIntervalRow("Range", &Play::range);
         form_->addRow(plainLabel("Height above the ground", "heading"));
         aboveGround_ = addIntervalRow("Above", &Play::aboveGround);
     }
 
     void showState() {
         const SessionState& state = session_.state();
-        const QSignalBlocker quiet(pointSize_);
-        base_->setCurrentIndex(static_cast<int>(
-            std::ranges::find(baseColumns, state.workspace.display.base.column) - baseColumns.begin()));
+        const QSignalBlocker quietSize(pointSize_), quietTint(tint_);
+        tint_->setValue(static_cast<int>(std::lround(100 * state.workspace.display.tint)));
         pointSize_->setValue(state.workspace.display.pointSize);
         const auto forest = session_.project()->forest();
         const Box bounds = forest->bounds();
@@ -93,15 +98,17 @@ private:
         for (int axis = 0; axis < 3; ++axis)
             clip_[axis]->display({bounds.min[axis], bounds.max[axis]}, state.clip(axis));
         const Play& play = state.workspace.play;
-        slab_->display({bounds.min.z, bounds.max.z}, play.slab.value_or(Interval()));
-        aboveGround_->display({-1, bounds.size().z}, play.aboveGround.value_or(Interval()));
-        range_->display({0, sensorReach(*forest, session_.project()->info().scans)},
-                        play.range.value_or(Interval()));
+        slab_->display({bounds.min[play.slabAxis], bounds.max[play.slabAxis]},
+                       play.slab.value_or(Interval()));
+        aboveGround_->display({-1, bounds.size()[play.slabAxis]}, play.aboveGround.value_or(Interval()));
+        if (range_)
+            range_->display({0, sensorReach(*forest, session_.project()->info().scans)},
+                            play.range.value_or(Interval()));
     }
 
     Session& session_;
     QFormLayout* form_ = new QFormLayout(this);
-    QComboBox* base_ = new QComboBox;
+    QSlider* tint_ = new QSlider(Qt::Horizontal);
     QSpinBox* pointSize_ = new QSpinBox;
     std::array<RangeControl*, 3> clip_{};
     RangeControl* aboveGround_ = nullptr;
@@ -111,8 +118,8 @@ private:
 
 }  // namespace
 
-QWidget* makeViewPanel(Session& session, Actions& actions) {
-    return scrolling(new ViewPanel(session, actions));
+QWidget* makeViewPanel(Workbench& workbench) {
+    return scrolling(new ViewPanel(workbench));
 }
 
 }  // namespace stipple::ui
