@@ -28,7 +28,7 @@ protected:
                         session().project()->history().done, now.workspace.camera->fieldOfView);
         for (const QAction* each : window->actions()) text += each->isChecked() ? '1' : '0';
         for (const QDockWidget* dock : window->findChildren<QDockWidget*>())
-            text += dock->isHidden() ? '0' : dock->visibleRegion().isEmpty() ? '1' : '2';
+            text += dock->visibleRegion().isEmpty() ? "" : dock->objectName().toStdString();
         for (const QWidget* each : QApplication::topLevelWidgets()) text += each->isVisible() ? "window" : "";
         return text + window->workbench()->view().tools().captions().join(' ').toStdString();
     }

@@ -180,6 +180,24 @@ TEST_F(Trust, AnExportAsksBeforeItOverwritesNewerLabels) {
     EXPECT_EQ(yard::describe(source), "car 10");
 }
 
+TEST_F(Trust, AMistakeInTheKeyFileIsToldAndTheFileIsKept) {
+    const Path file = Path(qgetenv("XDG_CONFIG_HOME").constData()) / "stipple/keys.json";
+    writeFile(file, R"({"tool.laso": ["J"]})");
+    yard::write(source);
+    start();
+    open(source);
+    EXPECT_THAT(message(), HasSubstr("tool.laso"));
+    EXPECT_THAT(errorOf([this] { window->workbench()->commands().keymap().save(); }), HasSubstr("tool.laso"));
+    EXPECT_EQ(readFile(file), R"({"tool.laso": ["J"]})");
+}
+
+TEST_F(Trust, AnEditThatALockStopsSaysSo) {
+    openYard({.car = car1});
+    click(at(yard::car.centre()));
+    press("ctrl+l Delete");
+    EXPECT_EQ(textOf("outcome"), "Delete car #1: 0 points changed. Locked: car");
+}
+
 TEST_F(Trust, AWarningOutlastsLaterWarningsAndStrokes) {
     openYard();
     Q_EMIT session().warned("A column was dropped");

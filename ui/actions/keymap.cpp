@@ -59,6 +59,8 @@ void Keymap::load() try {
 }
 
 void Keymap::save() const {
+    // A file with a mistake in it was never loaded, and saving would wipe the rest of it.
+    Keymap(*this).load();
     Json json = Json::object();
     for (const auto& [id, keys] : changed_.asKeyValueRange()) {
         Json& names = json[id.toStdString()] = Json::array();

@@ -10,6 +10,7 @@
 #include <QListWidget>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScreen>
 #include <QSpinBox>
 
 #include "core/io/formats/formats.h"
@@ -120,7 +121,8 @@ void ExportDialog::layOut() {
 
     auto* form = new QFormLayout(choices_);
     form->setContentsMargins({});
-    form->setSpacing(10);
+    form->setHorizontalSpacing(10);
+    form->setVerticalSpacing(6);
     addRow(form, "Export &to", destination_, row({destination_, browseButton(destination_)}));
     form->addRow("&Format", format_);
     QHBoxLayout* scans = row({firstScan_, plainLabel("to"), lastScan_});
@@ -132,6 +134,7 @@ void ExportDialog::layOut() {
     form->addRow("", someClasses_);
     form->addRow("", classes_);
     classes_->setObjectName("chosenClasses");
+    classes_->setMaximumHeight(screen()->availableSize().height() / 5);
     classes_->hide();
     addRow(form, "&Class map", classMap_, row({classMap_, browseButton(classMap_)}));
     form->addRow("", colours_);

@@ -22,7 +22,7 @@ public:
         list_->setHeaderLabels({"Edit", "Points", "By", "Time"});
         list_->setHeaderHidden(false);
         for (const int column : {PointsColumn, AuthorColumn, TimeColumn})
-            list_->headerItem()->setTextAlignment(column, Qt::AlignRight);
+            list_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(6, 2, 6, 6);
         layout->addWidget(list_);

@@ -8,6 +8,7 @@
 #include "ui/kit/theme.h"
 #include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
+#include "ui/session/camera_moves.h"
 
 namespace stipple::ui {
 namespace {
@@ -17,27 +18,27 @@ enum Column { NameColumn, PointsColumn, ScansColumn };
 class ObjectPanel : public QWidget {
 public:
     ObjectPanel(Session& session, Actions& actions) : session_(session) {
-        list_->setHeaderLabels({"Object", "Points", "Scans"});
+        list_->setHeaderLabels({"Object", "Points", isDrive(session) ? "Scans" : "Tiles"});
         list_->setHeaderHidden(false);
         list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
         for (const int column : {PointsColumn, ScansColumn})
-            list_->headerItem()->setTextAlignment(column, Qt::AlignRight);
+            list_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(6, 2, 6, 6);
         layout->addWidget(search_);
         layout->addWidget(list_);
         layout->addLayout(buttonGrid(actions, {{"object.jump", "Jump to"},
-                                               {"object.follow", "Follow"},
+                                               {"view.insets", "Insets"},
                                                {"display.instances", "Colours"},
                                                {"object.fade-rest", "Fade rest"},
                                                {"object.discard-rest", "Isolate"},
                                                {"object.change-class", "Class…"},
                                                {"object.merge", "Merge"},
                                                {"object.split", "Split"},
-                                               {"object.split-at-scan", "Split in time"},
+                                               {"object.delete", "Delete"},
                                                {"object.new", "New"},
-                                               {"view.insets", "Insets"},
-                                               {"object.delete", "Delete"}}));
+                                               {"object.follow", "Follow"},
+                                               {"object.split-at-scan", "Split in time"}}));
 
         connect(search_, &QLineEdit::textChanged, this, &ObjectPanel::filter);
         connect(list_, &QTreeWidget::itemSelectionChanged, this, &ObjectPanel::takeSelection);
@@ -135,7 +136,7 @@ private:
 
     Session& session_;
     QLineEdit* search_ = searchField("Search objects");
-    QTreeWidget* list_ = panelList("objects", NameColumn, {0, 56, 72});
+    QTreeWidget* list_ = panelList("objects", NameColumn, {0, 56, 66});
     Schema schema_;
     std::vector<ObjectInfo> shown_;
     std::optional<std::vector<Label>> selected_;

@@ -5,6 +5,7 @@
 #include <QToolTip>
 
 #include "ui/kit/theme.h"
+#include "ui/session/camera_moves.h"
 
 namespace stipple::ui {
 namespace {
@@ -60,7 +61,11 @@ bool ScanStrip::event(QEvent* event) {
                               ? "not imported yet"
                               : QString("%1% labelled").arg(std::floor(shares_[scan] * 1000) / 10);
     QToolTip::showText(help->globalPos(),
-                       QString("Scan %1: %2\nShift+drag sets the window").arg(scan).arg(share), this);
+                       QString("%1 %2: %3\nShift+drag puts a run of them in play")
+                           .arg(isDrive(session_) ? "Scan" : "Tile")
+                           .arg(scan)
+                           .arg(share),
+                       this);
     return true;
 }
 

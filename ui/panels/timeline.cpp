@@ -32,7 +32,7 @@ public:
         layout->addWidget(plainLabel("by", "quiet"));
         layout->addWidget(stride_);
         stride_->setMinimum(1);
-        stride_->setToolTip("The stride: every so many scans are in play");
+        stride_->setToolTip("The stride: one in every so many is in play");
         connect(stride_, &QSpinBox::valueChanged, this, [this](int stride) {
             session_.change([&](SessionState& state) { state.scans.setStride(stride); });
         });

@@ -62,7 +62,11 @@ void Edits::report(const QString& title, const Outcome& outcome) {
     Q_EMIT session_.projectChanged();
     // The editor tells of new labels sooner.
     if (outcome.stepped && (outcome.changed == 0 || !outcome.detail.empty())) Q_EMIT session_.cloudChanged();
-    Q_EMIT session_.noted(outcomeText(title, outcome));
+    QStringList locked;
+    for (const ClassId id : session_.state().workspace.locked)
+        locked << labelText(*session_.project()->schema(), id);
+    Q_EMIT session_.noted(outcomeText(title, outcome) +
+                          (outcome.stepped || locked.empty() ? "" : ". Locked: " + locked.join(", ")));
     if (outcome.stepped) backUp();
 }
 

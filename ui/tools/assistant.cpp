@@ -133,6 +133,8 @@ QString Assistant::caption() const {
                     : " as " + labelText(*session_.project()->schema(), open_->rule.target);
     }
     if (open_->trackedScans > 0) text += ", moving through " + countText(open_->trackedScans, "scan");
+    if (open_->workspace.play != session_.state().workspace.play)
+        text += "\nIt covers what was in play when it began, which is not what shows now";
     text += "\nEnter applies, Esc drops";
     if (open_->title == objectTitle) text += ", Shift+click adds, Ctrl+click excludes";
     if (open_->title == surfaceTitle)

@@ -48,7 +48,9 @@ void Selector::combine(const Shape& shape, Selection::Combine how, const InImage
 }
 
 QString Selector::caption() const {
-    return selectedPoints_ ? countText(*selectedPoints_, "point") + " selected: Enter labels, Esc drops" : "";
+    return selectedPoints_
+               ? countText(*selectedPoints_, "point") + " selected: Enter labels those in play, Esc drops"
+               : "";
 }
 
 bool Selector::apply() {

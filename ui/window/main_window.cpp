@@ -73,7 +73,8 @@ MainWindow::MainWindow(std::optional<Backend> renderer)
         actions_.keymap().load();
         actions_.applyKeys();
     } catch (const Error& error) {
-        banner().showFailure(error.what());
+        carriedFailure_ = error.what() + QString(". The default keys apply.");
+        banner().showFailure(carriedFailure_);
     }
 }
 
@@ -262,9 +263,9 @@ void MainWindow::beginSession(OpenedProject opened) {
             endSession();
             if (!projectBefore_.empty() && !session_) open(std::exchange(projectBefore_, {}));
             if (!reason.isEmpty()) {
-                importFailure_ = "Import failed: " + reason;
-                banner().showFailure(importFailure_);
-                if (openingJob_.expired()) importFailure_.clear();
+                carriedFailure_ = "Import failed: " + reason;
+                banner().showFailure(carriedFailure_);
+                if (openingJob_.expired()) carriedFailure_.clear();
             }
         },
         Qt::QueuedConnection);
@@ -278,7 +279,7 @@ void MainWindow::beginSession(OpenedProject opened) {
         workbench_->setFocus();
         applyRenderer();
     });
-    if (!importFailure_.isEmpty()) banner().showFailure(std::exchange(importFailure_, {}));
+    if (!carriedFailure_.isEmpty()) banner().showFailure(std::exchange(carriedFailure_, {}));
     if (!notes.isEmpty()) {
         banner().showWarning(notes);
     } else if (preferences::takeFirstRunHint()) {

@@ -76,8 +76,8 @@ private:
     std::weak_ptr<Job> openingJob_;
     /// To return to if the import that replaced it fails.
     Path projectBefore_;
-    /// Told again once that project is back.
-    QString importFailure_;
+    /// One that the start page showed too briefly, to be told again when a project opens.
+    QString carriedFailure_;
     std::unique_ptr<Session> session_;
     /// It goes just before the session, with no event between, so no reply of a job outlives its widgets.
     std::unique_ptr<Workbench> workbench_;

@@ -20,7 +20,7 @@ namespace stipple::ui {
 namespace {
 
 constexpr int panelWidth = 290;
-/// On a narrower screen the panels share one side.
+/// On a narrower screen the panels share one side, and the toolbar shrinks.
 constexpr int widthForTwoPanels = 1250;
 /// A layout that was saved under another number is passed over.
 constexpr int layoutVersion = 1;
@@ -42,7 +42,9 @@ Workbench::Workbench(Session& session, Actions& actions, Backend backend)
     setDockOptions(AllowTabbedDocks | AllowNestedDocks);
     toolbar_->setObjectName("tools");
     toolbar_->setMovable(false);
-    toolbar_->setIconSize({22, 22});
+    const bool compact = screen()->availableSize().width() < widthForTwoPanels;
+    toolbar_->setProperty("compact", compact);
+    toolbar_->setIconSize(compact ? QSize(17, 17) : QSize(22, 22));
     splitter_->addWidget(view_);
     splitter_->setChildrenCollapsible(false);
     splitter_->setStretchFactor(0, 1);
