@@ -27,7 +27,18 @@ void addPath(CLI::App& command, const std::string& flag, Path& path, const std::
 }
 
 void addPoseFlags(CLI::App& command, SourceOptions& options) {
-    addPath(command, "--poses", options.poses, "The pose file of a sequence");
+    const auto choosePoses = [&options](const std::string& text) {
+        // A file of that name was a pose file before the word meant anything else.
+        options.autoPoses = text == "auto" && !std::filesystem::is_regular_file(text);
+        if (!options.autoPoses) options.poses = text;
+    };
+    command
+        .add_option_function<std::string>(
+            "--poses", choosePoses, "The pose file of a sequence, or auto for any that Stipple recognises")
+        ->type_name("PATH|auto");
+    command.add_option("--pose-columns", options.poseColumns,
+                       "The columns of the pose file, such as time,x,y,z,qw,qx,qy,qz");
+    command.add_flag("--skip-unposed", options.skipUnposed, "Leave out the scans that have no pose");
     addPath(command, "--calib", options.calibration,
             "A KITTI calibration file, whose Tr turns camera poses into LiDAR poses");
     command
@@ -52,9 +63,26 @@ void addSourceFlags(CLI::App& command, SourceOptions& options) {
     command.add_option("--label-field", options.labelField, "The field that holds the classes, or none");
     command.add_option("--instance-field", options.instanceField,
                        "The field that holds the instances, or none");
-    command.add_option("--columns", options.columns, "The columns of a text file, such as id,x,y,z,label");
+    command.add_option("--columns", options.columns,
+                       "The columns of a text, .bin or .npy file, such as id,x,y,z,label");
     command.add_option("--record-width", options.recordWidth, "The numbers in each record of a .bin file")
         ->check(CLI::Range(3, 64));
+    command.add_flag("--doubles", options.doubles, "The numbers of a .bin file have 64 bits");
+    command.add_flag("--all-files", options.allFiles,
+                     "Take text files as scans even if their names suggest notes");
+    command.add_option("--every", options.every, "Only every so many scans")->check(CLI::Range(1, 1'000'000));
+    const auto chooseTimes = [&options](const std::string& text) {
+        const std::size_t dash = std::min(text.find_first_of("-:"), text.size());
+        const auto first = parseNumber(text.substr(0, dash)),
+                   last = parseNumber(text.substr(std::min(dash + 1, text.size())));
+        if (!first || !last || !(*first <= *last) || !std::isfinite(*last))
+            throw CLI::ValidationError("--time", "takes seconds from the first scan, such as 30-92.5");
+        options.timeRange = {*first, *last};
+    };
+    command
+        .add_option_function<std::string>("--time", chooseTimes,
+                                          "Only the scans of these seconds, counted from the first")
+        ->type_name("FROM-TO");
     command.add_option("--scene", options.scene, "One scene of a nuScenes data set");
     command.add_flag("--ignore-count", options.ignoreCount,
                      "Take every row of a PTS file, whatever its count line says");

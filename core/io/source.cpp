@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/parallel.h"
+#include "core/io/doubts.h"
 #include "core/io/file_source.h"
 #include "core/io/formats/formats.h"
 #include "core/io/poses/place_scans.h"
@@ -35,13 +36,18 @@ void openScan(ScanFiles& scan, const SourceOptions& options, const Progress& pro
 /// for all goes into `options`.
 void openScans(SourceFiles& files, SourceOptions& options, Progress& progress) {
     progress.begin("Checking scans", files.scans.size());
-    if (files.kittiLayout && options.recordWidth == 0 && files.scans[0].points.stem().extension() != ".pcd") {
+    const bool open =
+        options.recordWidth == 0 && (options.columns.empty() || options.edition == Edition::First);
+    if (files.kittiLayout && open && formatOf(files.scans[0].points) == "bin" &&
+        files.scans[0].points.stem().extension() != ".pcd") {
         options.recordWidth = 4;
     }
+    const bool nuScenes = !files.scene.empty() && options.edition != Edition::First;
+    if (nuScenes && open && file_size(files.scans[0].points) % (5 * sizeof(float)) == 0)
+        options.recordWidth = 5;
     openScan(files.scans[0], options, progress);
-    if (formatOf(files.scans[0].points) == "bin") {
-        options.recordWidth = static_cast<int>(files.scans[0].cloud->layout().width / sizeof(float));
-    }
+    if (formatOf(files.scans[0].points) == "bin")
+        options.recordWidth = static_cast<int>(files.scans[0].cloud->layout().fields.size());
     std::vector<std::exception_ptr> faults(files.scans.size());
     parallelFor(files.scans.size(), [&](std::size_t scan) {
         try {
@@ -78,7 +84,8 @@ WorldFrame frameOf(const FileSource& source, const SourceOptions& options) {
     return frame;
 }
 
-std::unique_ptr<Source> openFiles(const Path& path, SourceOptions options, Progress& progress) {
+std::unique_ptr<Source> openFiles(const Path& path, const SourceOptions& given, Progress& progress) {
+    SourceOptions options = given;
     SourceFiles files = findSourceFiles(path, options);
     openScans(files, options, progress);
     SourceClasses classes = chooseClasses(files, options);
@@ -92,6 +99,8 @@ std::unique_ptr<Source> openFiles(const Path& path, SourceOptions options, Progr
         const Cloud& cloud = *scan.cloud;
         info.scans.push_back(
             {.name = scan.name(), .records = cloud.records(), .fingerprint = cloud.fingerprint()});
+        for (const Path& file : scan.annotations ? scan.annotations->mended() : std::vector<Path>())
+            info.warnings.push_back(file.string() + ": a stray control character is read as a space");
         info.hasColour = info.hasColour || cloud.hasColour();
     }
     if (std::ranges::none_of(info.scans, &Scan::records))
@@ -99,6 +108,8 @@ std::unique_ptr<Source> openFiles(const Path& path, SourceOptions options, Progr
     auto source = std::make_unique<FileSource>(std::move(files), std::move(info));
     placeScans(*source, options, progress);
     source->info().frame = frameOf(*source, options);
+    raiseDoubts(*source->files(), given, source->info());
+    giveAccount(*source->files(), source->info());
     return source;
 }
 

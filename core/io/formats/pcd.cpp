@@ -5,6 +5,7 @@
 
 #include "core/io/formats/formats.h"
 #include "core/io/formats/headers.h"
+#include "core/io/poses/pose_file.h"
 #include "core/io/table/binary_block.h"
 #include "core/io/table/plain_cloud.h"
 #include "core/io/text/cells.h"
@@ -74,7 +75,7 @@ public:
                                           : std::vector<std::string>(names.size(), usual);
         };
         const auto sizes = list("size", "4"), types = list("type", "F"), counts = list("count", "1");
-        Layout layout{encoding};
+        Layout layout{.encoding = encoding, .viewpoint = viewpoint()};
         if (entries_.contains("width") && number("width") < points()) layout.imageWidth = number("width");
         for (std::size_t i = 0; i < names.size(); ++i) {
             const auto count = parseCount(counts[i]);
@@ -118,6 +119,18 @@ private:
             failIn(file_, "its header needs a \"{}\" line with {} values", key, count);
         }
         return entry->second.values;
+    }
+
+    /// x, y, z, and a quaternion with w first.
+    Pose viewpoint() const {
+        const auto entry = entries_.find("viewpoint");
+        if (entry == entries_.end() || entry->second.values.size() != 7) return {};
+        std::array<double, 7> v{};
+        std::ranges::transform(entry->second.values, v.begin(), [](const std::string& text) {
+            const double value = parseNumber(text).value_or(0);
+            return std::isfinite(value) ? value : 0;
+        });
+        return poseFromQuaternion({v[0], v[1], v[2]}, {v[4], v[5], v[6], v[3]});
     }
 
     std::uint64_t number(const std::string& key) const {
@@ -256,6 +269,8 @@ std::unique_ptr<Cloud> openPcd(const Path& file, const SourceOptions& options, c
     }
     body.findEnd(progress);
     if (encoding == "ascii" && TextRows{file, body.end}.count(progress, 1).rows > 0) {
+        // Rows that are not what the header describes are the likelier cause.
+        body.rows.visit(std::min<std::uint64_t>(body.records, 1), body.layout, [](const Block&) {});
         failIn(file, "more rows follow line {}, although the header claims only {} points",
                body.end.linesBefore, body.records);
     }

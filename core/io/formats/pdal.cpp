@@ -61,6 +61,15 @@ void runPdal(const Path& subject, std::vector<std::string> arguments, const Prog
                "scripts/run again, or run \"micromamba create -p FOLDER -c conda-forge libpdal-core "
                "libpdal-e57\" and put FOLDER/bin on the PATH");
     }
+    // pdal takes a # anywhere in a path for a place to put a number, so such folders go by their descriptors.
+    std::vector<File> folders;
+    for (std::string& argument : arguments) {
+        const Path file = argument;
+        if (!file.is_absolute() || file.parent_path().string().find('#') == std::string::npos) continue;
+        argument = fmt::format("/proc/{}/fd/{}/{}", ::getpid(),
+                               folders.emplace_back(file.parent_path(), File::Mode::Read).descriptor(),
+                               file.filename().string());
+    }
     const ScratchFolder scratch;
     if (!runProgram(*program, std::move(arguments), variablesFor(*program, scratch.path()), scratch / "log",
                     progress))

@@ -144,7 +144,13 @@ std::string propertyLine(const Field& field, const std::string& ending) {
 
 std::unique_ptr<Cloud> openPly(const Path& file, const SourceOptions& options, const Progress& progress) {
     const Header header = readHeader(file);
-    const auto vertices = std::ranges::find(header.elements, "vertex", &Element::name);
+    auto vertices = std::ranges::find(header.elements, "vertex", &Element::name);
+    // DALES calls them "training" or "testing".
+    if (vertices == header.elements.end()) {
+        vertices = std::ranges::find_if(header.elements, [](const Element& element) {
+            return std::ranges::count(element.properties, "x", &Property::name) > 0;
+        });
+    }
     if (vertices == header.elements.end() || vertices->properties.empty())
         failIn(file, "no points: it has no vertex element");
 

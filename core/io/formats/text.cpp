@@ -40,6 +40,14 @@ HeaderLine headerOf(const TopLine& line, char separator) {
     return {{cells.begin(), cells.end()}, separator, line.place.offset + end, line.text[end - 1] == '"'};
 }
 
+/// Ouster's tools number each return's position: X1 (m), X2 (m).
+void nameFirstReturn(Row& names) {
+    for (std::string& name : names) {
+        const std::string plain = plainName(name);
+        if (plain == "x1" || plain == "y1" || plain == "z1") name.erase(name.find('1'), 1);
+    }
+}
+
 bool looksLikeData(const TopLine& line) {
     if (holdsNoData(line.text)) return false;
     const Cells cells = cellsOf(line.text, guessSeparator(line.text));
@@ -49,7 +57,7 @@ bool looksLikeData(const TopLine& line) {
 /// The top of a file: a title, perhaps a header, and the first rows.
 class Top {
 public:
-    explicit Top(const Path& file) {
+    Top(const Path& file, Edition edition) : edition_(edition) {
         LineReader reader(file);
         while (const auto line = reader.next()) {
             if (lines_.empty()) ending = line->ending.empty() ? "\n" : line->ending;
@@ -95,6 +103,7 @@ private:
             if (i > firstData && (afterHeader > 0 || holdsNoData(lines_[i].text))) continue;
             for (const char candidate : {';', '\t', ',', ' '}) {
                 HeaderLine found = headerOf(lines_[i], candidate);
+                if (edition_ != Edition::First && !namesPosition(found.names)) nameFirstReturn(found.names);
                 if (!namesPosition(found.names)) continue;
                 header = std::move(found);
                 afterHeader = i + 1;
@@ -131,6 +140,7 @@ private:
         if (above.names.size() == width && (separator != ' ' || width > 3)) header = std::move(above);
     }
 
+    Edition edition_;
     std::vector<TopLine> lines_;
     std::size_t first_ = 0;
 };
@@ -167,7 +177,7 @@ auto headerInsertions(const Top& top, const Row& names) {
 }  // namespace
 
 std::unique_ptr<Cloud> openText(const Path& file, const SourceOptions& options, const Progress& progress) {
-    const Top top(file);
+    const Top top(file, options.edition);
     const bool pts = extensionOf(file) == ".pts";
     const bool hasSideFile = !findCompanion(file.parent_path(), file, ".labels").empty();
     const Row names = nameColumns(file, top.header.names, top.rows, pts || hasSideFile, options);

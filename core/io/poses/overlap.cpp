@@ -145,6 +145,10 @@ std::vector<Pair> choosePairs(const Source& source) {
     return pairs;
 }
 
+constexpr const char* placedAlready =
+    "the scans look as if they are in the world frame already; --same-frame or --poses auto leaves them "
+    "there";
+
 /// A mistake, and the poses that would be right if it had been made.
 struct Suspect {
     const char* cause;
@@ -153,7 +157,7 @@ struct Suspect {
 
 std::vector<Suspect> suspectsFor(std::span<const Pose> poses, const std::optional<Pose>& calibration) {
     constexpr Pose usualCamera{{0, -1, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0}};
-    std::vector<Suspect> suspects;
+    std::vector<Suspect> suspects{{placedAlready, [](std::size_t) { return Pose{}; }}};
     suspects.push_back({"they look inverted, from the world to the sensor", [=](std::size_t scan) {
                             return toLidarPose(toPose(toEigen(poses[scan]).inverse()),
                                                calibration.value_or(Pose{}));
@@ -172,8 +176,21 @@ std::vector<Suspect> suspectsFor(std::span<const Pose> poses, const std::optiona
 
 }  // namespace
 
-std::optional<std::string> diagnosePoses(const Source& source, std::span<const Pose> filePoses,
-                                         const std::optional<Pose>& calibration) {
+std::optional<std::size_t> bestOverlapping(const Source& source,
+                                           std::span<const std::vector<Pose>> candidates) {
+    const std::vector<Pair> pairs = choosePairs(source);
+    if (pairs.empty()) return std::nullopt;
+    std::vector<double> sums;
+    for (const std::vector<Pose>& poses : candidates) {
+        double& sum = sums.emplace_back();
+        for (const Pair& pair : pairs)
+            sum += pair.overlap(pair.motion([&](std::size_t scan) { return poses[scan]; }));
+    }
+    return std::ranges::max_element(sums) - sums.begin();
+}
+
+std::optional<PoseDoubt> diagnosePoses(const Source& source, std::span<const Pose> filePoses,
+                                       const std::optional<Pose>& calibration) {
     constexpr double plainlyGood = 0.75, plainlyBad = 0.15;
     const std::vector<Pair> pairs = choosePairs(source);
     if (pairs.empty()) return std::nullopt;
@@ -200,9 +217,10 @@ std::optional<std::string> diagnosePoses(const Source& source, std::span<const P
         if (overlap > best) std::tie(best, cause) = std::pair(overlap, suspect.cause);
     }
     if (!cause) return std::nullopt;
-    return fmt::format(
-        "under these poses neighbouring scans overlap by only {:.0f}%, so the map will smear: {}",
-        100 * given, cause);
+    return PoseDoubt{
+        fmt::format("under these poses neighbouring scans overlap by only {:.0f}%, so the map will smear: {}",
+                    100 * given, cause),
+        std::string_view(cause) == placedAlready};
 }
 
 }  // namespace stipple

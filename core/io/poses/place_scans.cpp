@@ -1,124 +1,177 @@
 #include "core/io/poses/place_scans.h"
 
-#include "core/io/ambiguity.h"
-#include "core/io/formats/formats.h"
+#include <algorithm>
+
 #include "core/io/paths.h"
 #include "core/io/poses/estimate.h"
+#include "core/io/poses/find_poses.h"
 #include "core/io/poses/overlap.h"
-#include "core/io/poses/pose_file.h"
+#include "core/io/poses/oxts.h"
 #include "core/io/poses/tiles.h"
 
 namespace stipple {
 namespace {
 
-Path findPoseFile(const SourceFiles& files) {
-    Path found =
-        findIn(files.root, {"poses.txt", "poses.csv", "pose.txt", "groundtruth.txt", "trajectory.txt"});
-    if (!found.empty()) return found;
-    const Path scanFolder = files.scans[0].points.parent_path();
-    const std::string name = scanFolder.filename();
-    found = findIn(scanFolder.parent_path(), {name + "-pose.txt", name + "_poses.txt"});
-    // KITTI's odometry set keeps the poses of sequences/04 in poses/04.txt.
-    if (found.empty() && files.root.parent_path().filename() == "sequences") {
-        found = findCompanion(files.root.parent_path().parent_path() / "poses", files.root, ".txt");
+/// Where poses were found, and each way to read them.
+struct FoundPoses {
+    std::string place;
+    std::vector<PoseReading> readings;
+    std::optional<Pose> calibration;
+    /// The data set's own tables leave no room for a mistake of the user's.
+    bool trusted = false;
+};
+
+/// RELLIS-3D's poses are its Ouster's, to which its Velodyne is mounted back to front.
+void turnToRellisVelodyne(FoundPoses& found, SourceInfo& info) {
+    for (PoseReading& reading : found.readings) {
+        for (ScanPose& scan : reading.poses) {
+            for (const int at : {0, 1, 4, 5, 8, 9}) {
+                if (scan.pose) scan.pose->rows[at] *= -1;
+            }
+        }
     }
+    info.warnings.push_back(found.place +
+                            ": these are the Ouster's poses, so they are turned by 180 degrees for "
+                            "the Velodyne; the distance between the two sensors is ignored");
+}
+
+FoundPoses posesInFile(const Path& file, const SourceFiles& files, const SourceOptions& options,
+                       SourceInfo& info) {
+    const Path calibration =
+        options.calibration.empty() ? findIn(files.root, {"calib.txt"}) : options.calibration;
+    FoundPoses found{file.string()};
+    if (!calibration.empty()) found.calibration = readCalibration(calibration);
+    found.readings = readPoses(file, info.scans, files.kittiLayout, options, info.warnings);
+    if (options.edition != Edition::First && file == files.root / "poses.txt" &&
+        files.scans[0].points.parent_path().filename() == "vel_cloud_node_kitti_bin") {
+        turnToRellisVelodyne(found, info);
+    }
+    info.reading.poses = file;
+    info.reading.calibration = calibration;
     return found;
 }
 
-void setTimes(const SourceFiles& files, SourceInfo& info) {
-    for (std::size_t i = 0; i < info.scans.size(); ++i) {
-        info.scans[i].time = files.scans[i].time ? files.scans[i].time : timeInName(info.scans[i].name);
+std::optional<FoundPoses> findPoses(const SourceFiles& files, const SourceOptions& options,
+                                    SourceInfo& info) {
+    if (!options.poses.empty()) return posesInFile(options.poses, files, options, info);
+    if (std::ranges::any_of(files.scans, [](const ScanFiles& scan) { return scan.pose.has_value(); })) {
+        FoundPoses found{.place = files.posesFrom, .readings = {{}}, .trusted = true};
+        for (const ScanFiles& scan : files.scans) {
+            found.readings[0].poses.push_back(
+                {scan.pose, fmt::format("{}: {} has no pose for scan {}", info.path.string(), files.posesFrom,
+                                        scan.name())});
+        }
+        return found;
     }
-    const Path file = findIn(files.root, {"times.txt", "timestamps.txt"});
-    if (file.empty()) return;
-    // Labelling needs no times, so a fault in them costs only a warning.
-    try {
-        if (!readTimes(file, info.scans, files.kittiLayout)) failIn(file, "too few times for the scans");
-    } catch (const Error& error) {
-        info.warnings.push_back(fmt::format("{}; its times are ignored", error.what()));
+    if (files.recording) return std::nullopt;
+    if (const Path file = findUsualPoseFile(files); !file.empty())
+        return posesInFile(file, files, options, info);
+
+    const Path other = findOtherPoseFile(files, info.scans), oxts = findOxts(files);
+    std::vector<ScanPose> viewpoints = viewpointsOf(files);
+    if (other.empty() && oxts.empty() && viewpoints.empty()) return std::nullopt;
+    const std::string place = !other.empty()  ? other.string()
+                              : !oxts.empty() ? oxts.string()
+                                              : "the scans' VIEWPOINT";
+    if (!options.autoPoses && !(options.asking && other.empty())) {
+        info.warnings.push_back(
+            fmt::format("{} seems to hold poses, which are not used; --poses auto takes them", place));
+        return std::nullopt;
+    }
+    info.reading.autoPoses = true;
+    if (!other.empty()) return posesInFile(other, files, options, info);
+    return FoundPoses{
+        place, {{"", oxts.empty() ? std::move(viewpoints) : readOxts(oxts, info.scans, info.warnings)}}};
+}
+
+/// Those of the time range, and of them every so many.
+std::vector<std::size_t> wantedScans(const SourceInfo& info, const SourceOptions& options) {
+    std::vector<std::size_t> wanted;
+    std::size_t inRange = 0;
+    for (std::size_t scan = 0; scan < info.scans.size(); ++scan) {
+        if (options.timeRange) {
+            const std::optional<double> time = info.scans[scan].time, start = info.scans[0].time;
+            if (!time || !start)
+                failIn(info.path, "its scans have no times, so --time cannot choose among them");
+            // A clock since 1970 leaves a double this much of a second.
+            constexpr double rounding = 1e-6;
+            const double since = *time - *start;
+            if (since < options.timeRange->first - rounding || since > options.timeRange->second + rounding)
+                continue;
+        }
+        if (inRange++ % options.every == 0) wanted.push_back(scan);
+    }
+    if (wanted.empty()) failIn(info.path, "has no scan in that range of time");
+    return wanted;
+}
+
+void dropUnposed(std::vector<std::size_t>& wanted, std::span<const ScanPose> poses,
+                 const SourceOptions& options, SourceInfo& info) {
+    const auto unposed = [&](std::size_t scan) { return !poses[scan].pose; };
+    const auto first = std::ranges::find_if(wanted, unposed);
+    if (first == wanted.end()) return;
+    const std::string cause = poses[*first].whyNone;
+    const std::size_t dropped = std::erase_if(wanted, unposed);
+    if (wanted.empty()) fail("{}", cause);
+    if (!options.skipUnposed) fail("{}; --skip-unposed leaves out the {} that have none", cause, dropped);
+    info.warnings.push_back(fmt::format("{} of {} scans have no pose and are left out: {}", dropped,
+                                        dropped + wanted.size(), cause));
+}
+
+void setPoses(SourceInfo& info, std::span<const Pose> poses) {
+    for (std::size_t i = 0; i < poses.size(); ++i) info.scans[i].pose = poses[i];
+}
+
+/// `kept` are the numbers that the source's scans have in `found`.
+void applyPoses(FileSource& source, const FoundPoses& found, std::span<const std::size_t> kept,
+                bool mayDrop) {
+    SourceInfo& info = source.info();
+    std::vector<std::vector<Pose>> stated(found.readings.size()), placing(stated.size());
+    for (std::size_t i = 0; i < stated.size(); ++i) {
+        for (const std::size_t scan : kept) {
+            const Pose& pose = stated[i].emplace_back(found.readings[i].poses[scan].pose.value_or(Pose{}));
+            placing[i].push_back(found.calibration ? toLidarPose(pose, *found.calibration) : pose);
+        }
+    }
+    setPoses(info, placing[0]);
+    info.account.push_back(
+        fmt::format("Poses: from {} (--poses, --estimate-poses, --no-poses).", found.place));
+    if (found.trusted) return;
+
+    const std::optional<std::size_t> best =
+        placing.size() > 1 ? bestOverlapping(source, placing) : std::nullopt;
+    const std::size_t chosen = best.value_or(0);
+    setPoses(info, placing[chosen]);
+    if (found.readings[chosen].guessed) {
+        info.warnings.push_back(fmt::format(
+            "{}: its columns are taken as {}, {}; --pose-columns names others", found.place,
+            found.readings[chosen].form, best ? "under which the scans overlap best" : "which is a guess"));
+    }
+    const std::optional<PoseDoubt> doubt = diagnosePoses(source, stated[chosen], found.calibration);
+    if (doubt && doubt->placedAlready && mayDrop) {
+        setPoses(info, std::vector<Pose>(kept.size()));
+        info.warnings.push_back(
+            found.place + ": the scans are in the world frame already, so these poses do not move them");
+    } else if (doubt) {
+        info.warnings.push_back(found.place + ": " + doubt->text);
     }
 }
 
-void placeByFile(const Source& source, const Path& file, const SourceOptions& options, SourceInfo& info) {
-    const SourceFiles& files = *source.files();
-    const Path calibrationFile =
-        options.calibration.empty() ? findIn(files.root, {"calib.txt"}) : options.calibration;
-    const auto calibration =
-        calibrationFile.empty() ? std::nullopt : std::optional(readCalibration(calibrationFile));
-    const std::vector<Pose> poses = readPoses(file, info.scans, files.kittiLayout, info.warnings);
-    info.reading.poses = file;
-    info.reading.calibration = calibrationFile;
-    for (std::size_t i = 0; i < poses.size(); ++i) {
-        info.scans[i].pose = calibration ? toLidarPose(poses[i], *calibration) : poses[i];
+void leaveUnposed(const SourceFiles& files, const SourceOptions& options, SourceInfo& info) {
+    const std::size_t warned = info.warnings.size();
+    if (options.edition != Edition::First && coverOneArea(files, info.warnings)) {
+        info.kind = SourceKind::Tiles;
+        info.reading.sameFrame = true;
+        return;
     }
-    if (const auto doubt = diagnosePoses(source, poses, calibration))
-        info.warnings.push_back(file.string() + ": " + *doubt);
-}
-
-/// Nothing unless `file` has a pose for each scan.
-std::optional<Reading> readingWithPoses(const Path& file, const SourceFiles& files,
-                                        std::span<const Scan> scans, SourceOptions options) try {
-    constexpr std::size_t previewedScans = 8;
-    std::vector<std::string> doubts;
-    const std::vector<Pose> poses = readPoses(file, scans, files.kittiLayout, doubts);
-    options.poses = file;
-    Reading reading{"poses from " + file.filename().string(),
-                    "--poses " + file.string(),
-                    std::move(options),
-                    {{"scan", "x", "y", "z"}}};
-    for (std::size_t i = 0; i < std::min(previewedScans, scans.size()); ++i) {
-        auto& row = reading.preview.emplace_back(1, scans[i].name);
-        for (int axis = 0; axis < 3; ++axis) row.push_back(fmt::format("{:.5f}", poses[i].origin()[axis]));
-    }
-    return reading;
-} catch (const Error&) {
-    return std::nullopt;
-}
-
-/// The text files in a sequence's folder that are no scans, and those beside it that are named after it.
-std::vector<Path> textFilesNear(const SourceFiles& files) {
-    std::vector<Path> near = listFolder(files.root);
-    std::error_code unreadable;
-    for (const Path& entry : std::filesystem::directory_iterator(files.root.parent_path(), unreadable)) {
-        if (entry.filename().string().starts_with(files.root.filename().string())) near.push_back(entry);
-    }
-    std::erase_if(near, [&](const Path& file) {
-        return formatOf(file) != "csv" || std::ranges::count(files.scans, file, &ScanFiles::points) > 0;
-    });
-    std::ranges::sort(near);
-    return near;
+    info.posed = false;
+    if (info.scans.size() == 1 || info.warnings.size() > warned) return;
+    info.warnings.push_back(info.path.string() +
+                            ": with no poses, its scans open one at a time; --poses, "
+                            "--estimate-poses or --same-frame puts them together");
 }
 
 }  // namespace
-
-void askAboutPoses(const Path& source, const SourceOptions& options) {
-    if (options.choosesPoses() || !options.scene.empty() || !is_directory(source)) return;
-    const SourceFiles files =
-        findSourceFiles((absolute(source).lexically_normal() / "").parent_path(), options);
-    if (!files.sequence || files.scans[0].pose || !findIn(files.root, {"poses.txt"}).empty()) return;
-
-    SourceInfo info;
-    for (const ScanFiles& scan : files.scans) info.scans.push_back({.name = scan.points.filename()});
-    setTimes(files, info);
-    std::vector<Reading> readings;
-    for (const Path& file : textFilesNear(files)) {
-        if (auto reading = readingWithPoses(file, files, info.scans, options))
-            readings.push_back(std::move(*reading));
-    }
-    if (readings.empty() || (readings.size() == 1 && readings[0].options.poses == findPoseFile(files)))
-        return;
-
-    readings.push_back({"poses estimated from the scans",
-                        "--estimate-poses",
-                        options,
-                        {{"The scans are registered to one another, which takes a while."}}});
-    readings.back().options.estimatePoses = true;
-    readings.push_back(
-        {"no poses", "--no-poses", options, {{"Each scan opens by itself, in its own frame."}}});
-    readings.back().options.noPoses = true;
-    throw Ambiguous(files.root, "it has no poses.txt, but other files could hold its poses",
-                    std::move(readings));
-}
 
 void placeScans(FileSource& source, const SourceOptions& options, Progress& progress) {
     SourceInfo& info = source.info();
@@ -130,21 +183,21 @@ void placeScans(FileSource& source, const SourceOptions& options, Progress& prog
     setTimes(files, info);
     info.kind = options.sameFrame ? SourceKind::Tiles : SourceKind::Drive;
     info.posed = options.sameFrame || !options.noPoses;
-    if (options.sameFrame || options.noPoses) return;
-    if (!options.poses.empty()) {
-        placeByFile(source, options.poses, options, info);
-    } else if (options.estimatePoses) {
-        const std::vector<Pose> poses = estimatePoses(source, progress);
-        for (std::size_t i = 0; i < poses.size(); ++i) info.scans[i].pose = poses[i];
-    } else if (files.scans[0].pose) {
-        for (std::size_t i = 0; i < info.scans.size(); ++i) info.scans[i].pose = *files.scans[i].pose;
-    } else if (const Path file = findPoseFile(files); !file.empty()) {
-        placeByFile(source, file, options, info);
-    } else if (options.edition != Edition::First && coverOneArea(files, info.warnings)) {
-        info.kind = SourceKind::Tiles;
-        info.reading.sameFrame = true;
-    } else {
-        info.posed = false;
+    const bool placing = !options.sameFrame && !options.noPoses;
+    const bool estimating = placing && options.estimatePoses && options.poses.empty();
+    const std::optional<FoundPoses> found =
+        placing && !estimating ? findPoses(files, options, info) : std::nullopt;
+
+    std::vector<std::size_t> wanted = wantedScans(info, options);
+    if (found) dropUnposed(wanted, found->readings[0].poses, options, info);
+    source.keepOnly(wanted);
+    if (found) {
+        applyPoses(source, *found, wanted, info.reading.autoPoses);
+    } else if (estimating) {
+        setPoses(info, estimatePoses(source, progress));
+        info.account.emplace_back("Poses: estimated from the scans (--poses).");
+    } else if (placing) {
+        leaveUnposed(files, options, info);
     }
 }
 

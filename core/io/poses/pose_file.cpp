@@ -1,11 +1,13 @@
 #include "core/io/poses/pose_file.h"
 
 #include <algorithm>
+#include <ctime>
 #include <map>
 #include <numeric>
 
 #include "core/io/paths.h"
 #include "core/io/poses/number_rows.h"
+#include "core/io/poses/pose_columns.h"
 #include "core/io/text/cells.h"
 #include "core/io/text/line_reader.h"
 #include "core/model/eigen.h"
@@ -66,8 +68,9 @@ Pose poseOf(const Path& file, const NumberRow& row) {
 
 /// Joins the lines of matrices that are written on three or four lines each.
 std::vector<NumberRow> joinMatrixLines(const Path& file, const std::vector<NumberRow>& lines) {
-    const std::size_t height =
-        lines.size() > 3 && lines[3].numbers == std::vector<double>{0, 0, 0, 1} ? 4 : 3;
+    // BALM writes a time in place of the last 1.
+    const bool square = lines.size() > 3 && std::ranges::count(std::span(lines[3].numbers).first(3), 0) == 3;
+    const std::size_t height = square ? 4 : 3;
     if (lines.size() % height != 0) failIn(file, "line {}: the last matrix is incomplete", lines.back().line);
     std::vector<NumberRow> rows;
     for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -76,6 +79,7 @@ std::vector<NumberRow> joinMatrixLines(const Path& file, const std::vector<Numbe
         } else {
             std::ranges::copy(lines[i].numbers, std::back_inserter(rows.back().numbers));
         }
+        if (i % height == 3) rows.back().numbers.back() = 1;
     }
     return rows;
 }
@@ -91,12 +95,17 @@ bool realPartComesFirst(const Path& file, std::uint64_t firstRow) {
     return false;
 }
 
-std::vector<NumberRow> readPoseRows(const Path& file) {
-    std::vector<NumberRow> rows = readNumberRows(file);
-    if (rows.empty()) failIn(file, "holds no poses");
+bool isUsualWidth(std::size_t width) {
+    return std::ranges::count(std::array<std::size_t, 6>{4, tumWidth, 12, 13, 16, 17}, width) > 0;
+}
+
+/// Rows of the forms that need no names for their columns.
+std::vector<NumberRow> usualRows(const Path& file, std::vector<NumberRow> rows) {
     const std::size_t width = widthOf(rows[0]);
-    if (std::ranges::count(std::array<std::size_t, 6>{4, tumWidth, 12, 13, 16, 17}, width) == 0) {
-        failIn(file, "line {} has {} values; a pose has 12 or 16, perhaps after a name, or 8 in TUM's form",
+    if (!isUsualWidth(width)) {
+        failIn(file,
+               "line {} has {} values; a pose has 12 or 16, perhaps after a name, or 8 in TUM's form. "
+               "--pose-columns names other columns",
                rows[0].line, width);
     }
     for (const NumberRow& row : rows) {
@@ -133,62 +142,60 @@ std::vector<std::size_t> rowsByOrder(std::span<const Scan> scans, std::size_t ro
     return rows;
 }
 
-std::vector<Pose> matchByOrder(const Path& file, const std::vector<NumberRow>& rows,
-                               std::span<const Scan> scans, bool numberIsLine) {
-    std::vector<Pose> poses;
+template <typename... Args>
+ScanPose noPose(const Path& file, fmt::format_string<Args...> cause, Args&&... args) {
+    return {.whyNone = file.string() + ": " + fmt::format(cause, std::forward<Args>(args)...)};
+}
+
+std::vector<ScanPose> matchByOrder(const Path& file, const std::vector<NumberRow>& rows,
+                                   std::span<const Scan> scans, bool numberIsLine) {
+    std::vector<ScanPose> poses;
     for (const std::size_t row : rowsByOrder(scans, rows.size(), numberIsLine)) {
-        if (row >= rows.size()) {
-            failIn(file, "too few poses: it has {}, and scan {} needs pose {}", rows.size(),
-                   scans[poses.size()].name, row + 1);
-        }
-        poses.push_back(poseOf(file, rows[row]));
+        poses.push_back(row < rows.size()
+                            ? ScanPose{poseOf(file, rows[row])}
+                            : noPose(file, "too few poses: it has {}, and scan {} needs pose {}", rows.size(),
+                                     scans[poses.size()].name, row + 1));
     }
     return poses;
 }
 
 /// Nothing if the first column names none of the scans.
-std::optional<std::vector<Pose>> matchByName(const Path& file, const std::vector<NumberRow>& rows,
-                                             std::span<const Scan> scans) {
+std::optional<std::vector<ScanPose>> matchByName(const Path& file, const std::vector<NumberRow>& rows,
+                                                 std::span<const Scan> scans) {
     // A spreadsheet drops the zeros in front of a number.
     const auto key = [](const std::string& name) {
         return parseCount(name) ? std::to_string(*parseCount(name)) : name;
     };
     std::multimap<std::string, const NumberRow*> byName;
     for (const NumberRow& row : rows) byName.emplace(key(Path(row.first).filename()), &row);
-    std::vector<Pose> poses;
-    const Scan* missing = nullptr;
+    std::vector<ScanPose> poses;
+    bool anyNamed = rows[0].named;
     for (const Scan& scan : scans) {
         const auto [first, last] =
             byName.equal_range(byName.contains(scan.name) ? scan.name : key(scanStem(scan.name)));
         if (first == last) {
-            missing = missing ? missing : &scan;
+            poses.push_back(noPose(file, "too few poses: no line is named after scan {}", scan.name));
             continue;
         }
         if (std::prev(last)->second->numbers != first->second->numbers) {
             failIn(file, "line {}: a second pose for {}", std::prev(last)->second->line, scan.name);
         }
-        poses.push_back(poseOf(file, *first->second));
+        poses.push_back({poseOf(file, *first->second)});
+        anyNamed = true;
     }
-    if (poses.empty() && !rows[0].named) return std::nullopt;
-    if (missing) failIn(file, "too few poses: no line is named after scan {}", missing->name);
+    if (!anyNamed) return std::nullopt;
     return poses;
 }
 
-Pose interpolate(const Pose& from, const Pose& to, double share) {
-    const Eigen::Quaterniond start(toEigen(from).linear()), end(toEigen(to).linear());
-    const Vec3 origin = from.origin() + (to.origin() - from.origin()) * share;
-    return toPose(Eigen::Translation3d(toEigen(origin)) * start.normalized().slerp(share, end.normalized()));
-}
-
-std::vector<Pose> matchByTime(const Path& file, const std::vector<NumberRow>& rows,
-                              std::span<const Scan> scans) {
+std::vector<ScanPose> matchByTime(const Path& file, const std::vector<NumberRow>& rows,
+                                  std::span<const Scan> scans) {
     std::map<double, const NumberRow*> byTime;
     for (const NumberRow& row : rows) {
         if (row.named) failIn(file, "line {}: {}", row.line, NumberParser::complaint(row.first));
         requireFinite(file, row.line, std::span(row.numbers).first(1));
         byTime.emplace(inSeconds(row.numbers[0]), &row);
     }
-    std::vector<Pose> poses;
+    std::vector<ScanPose> poses;
     for (const Scan& scan : scans) {
         const auto number = parseNumber(scanStem(scan.name));
         if (!scan.time && !number) {
@@ -203,23 +210,23 @@ std::vector<Pose> matchByTime(const Path& file, const std::vector<NumberRow>& ro
         const auto nearest = time - before->first < after->first - time ? before : after;
         const double gap = after->first - before->first, miss = std::abs(nearest->first - time);
         if (miss > 0 && gap > 0 && gap <= longestGap) {
-            poses.push_back(interpolate(poseOf(file, *before->second), poseOf(file, *after->second),
-                                        (time - before->first) / gap));
+            poses.push_back({interpolate(poseOf(file, *before->second), poseOf(file, *after->second),
+                                         (time - before->first) / gap)});
         } else if (miss <= timeTolerance) {
-            poses.push_back(poseOf(file, *nearest->second));
+            poses.push_back({poseOf(file, *nearest->second)});
         } else {
-            failIn(file, "no pose near the time {:.3f} of scan {}; its times run from {:.3f} to {:.3f}", time,
-                   scan.name, byTime.begin()->first, byTime.rbegin()->first);
+            poses.push_back(
+                noPose(file, "no pose near the time {:.3f} of scan {}; its times run from {:.3f} to {:.3f}",
+                       time, scan.name, byTime.begin()->first, byTime.rbegin()->first));
         }
     }
     return poses;
 }
 
-}  // namespace
-
-std::vector<Pose> readPoses(const Path& file, std::span<const Scan> scans, bool numberIsLine,
-                            std::vector<std::string>& warnings) {
-    const std::vector<NumberRow> rows = readPoseRows(file);
+/// Unless `timed`, a number in the first column may be a scan's name.
+std::vector<ScanPose> matchRows(const Path& file, const std::vector<NumberRow>& rows,
+                                std::span<const Scan> scans, bool numberIsLine, bool timed,
+                                std::vector<std::string>& warnings) {
     const std::size_t width = widthOf(rows[0]);
     if (width == 12 || width == 16) {
         if (rows.size() > scans.size() && !scanNumbers(scans)) {
@@ -229,13 +236,67 @@ std::vector<Pose> readPoses(const Path& file, std::span<const Scan> scans, bool 
         }
         return matchByOrder(file, rows, scans, numberIsLine);
     }
-    if (width != tumWidth || rows[0].named) {
+    if (!timed || rows[0].named) {
         if (auto poses = matchByName(file, rows, scans)) return *poses;
     }
     if (scans[0].time || rows.size() != scans.size()) return matchByTime(file, rows, scans);
     warnings.push_back(
         fmt::format("{}: the scans have no times, so its poses are taken in order", file.string()));
     return matchByOrder(file, rows, scans, false);
+}
+
+/// KITTI raw's "2011-09-26 13:02:25.951199337" on each line, or nothing.
+std::vector<NumberRow> readDates(const Path& file) {
+    std::vector<NumberRow> rows;
+    LineReader lines(file);
+    while (const auto line = lines.next()) {
+        if (holdsNoData(line->text)) continue;
+        const std::string text(line->text);
+        std::tm date{};
+        const char* seconds = ::strptime(text.c_str(), "%Y-%m-%d %H:%M:", &date);
+        const auto rest = seconds ? parseNumber(seconds) : std::nullopt;
+        if (!rest) return {};
+        rows.push_back({.line = line->number, .numbers = {static_cast<double>(::timegm(&date)) + *rest}});
+    }
+    return rows;
+}
+
+}  // namespace
+
+Pose poseFromQuaternion(const Vec3& position, const std::array<double, 4>& quaternion) {
+    return toPose(Eigen::Translation3d(toEigen(position)) *
+                  Eigen::Quaterniond(quaternion.data()).normalized());
+}
+
+Pose interpolate(const Pose& from, const Pose& to, double share) {
+    const Eigen::Quaterniond start(toEigen(from).linear()), end(toEigen(to).linear());
+    const Vec3 origin = from.origin() + (to.origin() - from.origin()) * share;
+    return toPose(Eigen::Translation3d(toEigen(origin)) * start.normalized().slerp(share, end.normalized()));
+}
+
+std::vector<PoseReading> readPoses(const Path& file, std::span<const Scan> scans, bool numberIsLine,
+                                   const SourceOptions& options, std::vector<std::string>& warnings) {
+    const std::vector<NumberRow> rows = readNumberRows(file);
+    if (rows.empty()) failIn(file, "holds no poses");
+    const std::size_t width = widthOf(rows[0]);
+    std::string stated = options.poseColumns;
+    if (stated.empty() && options.edition != Edition::First) stated = formInHeader(file, rows);
+    std::vector<std::string> forms{stated};
+    if (stated.empty())
+        forms = !isUsualWidth(width) || options.autoPoses ? formsByValues(rows) : std::vector<std::string>();
+    if (forms.empty())
+        return {
+            {"", matchRows(file, usualRows(file, rows), scans, numberIsLine, width == tumWidth, warnings)}};
+
+    std::vector<PoseReading> readings;
+    std::vector<std::string> repeated;
+    for (const std::string& form : forms) {
+        readings.push_back({form,
+                            matchRows(file, asMatrixRows(file, rows, form), scans, numberIsLine, true,
+                                      readings.empty() ? warnings : repeated),
+                            stated.empty()});
+    }
+    return readings;
 }
 
 std::optional<NumberRow> findCalibrationRow(const Path& file, std::initializer_list<std::string> keys) {
@@ -272,7 +333,8 @@ Pose readCalibration(const Path& file) {
 }
 
 bool readTimes(const Path& file, std::span<Scan> scans, bool numberIsLine) {
-    const std::vector<NumberRow> rows = readNumberRows(file, true);
+    std::vector<NumberRow> rows = readDates(file);
+    if (rows.empty()) rows = readNumberRows(file, true);
     const std::vector<std::size_t> order = rowsByOrder(scans, rows.size(), numberIsLine);
     if (std::ranges::max(order) >= rows.size()) return false;
     for (std::size_t i = 0; i < scans.size(); ++i) {

@@ -68,7 +68,7 @@ void addScenes(const Path& tables, std::map<std::string, Scene>& scenes) {
     forEachRow(tables / "sample_data.json", [&](const Json& row) {
         if (!row.at("is_key_frame").get<bool>()) return;
         const std::string extension = extensionOf(row.at("filename").get<std::string>());
-        if (extension != ".bin" && extension != ".jpg" && extension != ".png") return;
+        if (extension != ".bin" && extension != ".jpg" && extension != ".jpeg" && extension != ".png") return;
         const Path file = tables.parent_path() / insidePath(tables / "sample_data.json", row.at("filename"));
         const std::string& name = sceneOfSample[row.at("sample_token")];
         Scene& scene = scenes[name];
@@ -165,7 +165,9 @@ std::optional<Scene> findScene(const Path& folder, const SourceOptions& options)
     if (!holdsTables(folder)) {
         tableFolders = listFolder(folder);
         std::erase_if(tableFolders, [&](const Path& path) {
-            return !path.filename().string().starts_with('v') || !holdsTables(path);
+            const std::string name = path.filename();
+            return !(name.starts_with('v') || (name == "annotation" && options.edition != Edition::First)) ||
+                   !holdsTables(path);
         });
     }
     if (tableFolders.empty()) return std::nullopt;

@@ -4,13 +4,17 @@
 
 #include <algorithm>
 
+#include "core/base/process.h"
 #include "core/io/formats/formats.h"
 #include "core/io/paths.h"
 #include "core/io/schema_file.h"
 #include "core/io/text/cells.h"
+#include "core/io/text/line_reader.h"
 
 namespace stipple {
 namespace {
+
+constexpr std::uintmax_t largestMended = 16 << 20;
 
 /// The files give millimetres, and not always with the same digits.
 std::uint64_t keyOf(const Vec3& position) {
@@ -36,9 +40,18 @@ RoomAnnotations::RoomAnnotations(const Path& folder, const Progress& progress) {
     for (const Path& file : listFolder(folder)) {
         if (formatOf(file) != "csv") continue;
         const Label label = labelOf(file, schema);
-        openText(file, {.columns = "x,y,z"}, progress)->read(0, [&](std::span<Record> records, const Block&) {
-            for (const Record& record : records) labels_.emplace_back(keyOf(record.position), label);
-        });
+        std::optional<ScratchFolder> scratch;
+        std::string text = file_size(file) < largestMended ? readSmallFile(file) : "";
+        const auto stray = [](char c) { return c >= 0 && c < ' ' && c != '\t' && c != '\n' && c != '\r'; };
+        if (std::ranges::count_if(text, stray) == 1) {
+            std::ranges::replace_if(text, stray, ' ');
+            OutputFile(scratch.emplace() / file.filename()).append(text);
+            mended_.push_back(file);
+        }
+        openText(scratch ? *scratch / file.filename() : file, {.columns = "x,y,z"}, progress)
+            ->read(0, [&](std::span<Record> records, const Block&) {
+                for (const Record& record : records) labels_.emplace_back(keyOf(record.position), label);
+            });
     }
     std::ranges::sort(labels_);
 }

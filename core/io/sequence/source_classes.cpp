@@ -29,6 +29,7 @@ bool hasRellisIds(const ScanFiles& scan) {
 
 SourceClasses impliedClasses(const SourceFiles& files) {
     const ScanFiles& first = files.scans[0];
+    if (first.cloud->labelFields().instanceIncludesClass) return {*findPreset("kitti360"), true};
     if (!files.preset.empty()) return {*findPreset(files.preset), true};
     if (!first.labels.empty() && sideFormOf(first.labels) == SideForm::Bytes)
         return {*findPreset("nuscenes"), true};

@@ -1,7 +1,10 @@
 #include "core/io/sequence/source_files.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/io/formats/formats.h"
 #include "core/io/paths.h"
@@ -44,12 +47,55 @@ bool describesScans(const Path& file) {
                                [&](const char* word) { return stem.find(word) != std::string::npos; });
 }
 
+/// One whose whole name says so, and which nobody would miss among the scans.
+bool isUsualCompanion(const Path& file) {
+    return formatOf(file) == "csv" &&
+           std::ranges::count(
+               std::array{"pose", "poses", "calib", "times", "timestamps", "instances", "groundtruth",
+                          "trajectory", "readme", "license", "classes", "notes"},
+               lowerCase(file.stem().string())) > 0;
+}
+
+void warnOfOtherClouds(const Path& folder, const SourceOptions& options, SourceFiles& files) {
+    constexpr std::size_t mostNamed = 5;
+    std::map<Path, Path> byStem;
+    std::set<Path> taken;
+    std::string twins;
+    for (const ScanFiles& scan : files.scans) {
+        const auto [entry, isNew] = byStem.emplace(scan.points.stem(), scan.points.filename());
+        if (!isNew && twins.empty()) twins = entry->second.string() + " and " + scan.name();
+        taken.insert({scan.points, scan.labels});
+    }
+    if (!twins.empty())
+        files.warnings.push_back(
+            fmt::format("{}: {} are both taken, and may hold the same points", folder.string(), twins));
+    const bool text = formatOf(files.scans[0].points) == "csv";
+    std::map<bool, std::vector<std::string>> byReason;
+    for (const Path& file : listFolder(folder)) {
+        std::error_code missing;
+        if (formatOf(file).empty() || taken.contains(file) || isUsualCompanion(file) ||
+            fs::equivalent(file, options.poses, missing) ||
+            (!text && (describesScans(file) || extensionOf(file) == ".txt")))
+            continue;
+        byReason[describesScans(file)].push_back(file.filename());
+    }
+    for (const auto& [byName, names] : byReason) {
+        files.warnings.push_back(
+            fmt::format("{}: passed over {}{}, {}", folder.string(),
+                        fmt::join(std::span(names).first(std::min(mostNamed, names.size())), ", "),
+                        names.size() > mostNamed ? fmt::format(" and {} more", names.size() - mostNamed) : "",
+                        byName ? "whose names suggest poses or notes; --all-files takes them as scans"
+                               : "as a folder's scans have one format; open them by themselves"));
+    }
+}
+
 /// The files of the most common format in a folder, where any other format beats plain text.
 std::vector<Path> cloudsIn(const Path& folder, const SourceOptions& options) {
     std::map<std::string, std::vector<Path>> byFormat;
     for (Path& file : listFolder(folder)) {
         std::string format = formatOf(file);
-        if (format.empty() || describesScans(file) || file.string().ends_with("_lidarseg.bin")) continue;
+        if (format.empty() || file.string().ends_with("_lidarseg.bin")) continue;
+        if (describesScans(file) && !(options.allFiles && !isUsualCompanion(file))) continue;
         std::error_code missing;
         if (format == "csv" && fs::equivalent(file, options.poses, missing)) continue;
         byFormat[format == "laz" ? "las" : format].push_back(std::move(file));
@@ -63,6 +109,8 @@ Path findScanFolder(const Path& folder, const SourceOptions& options) {
     for (const FolderNames& names : knownFolders) {
         if (Path found = findIn(folder, {names.scans}); fs::is_directory(found)) return found;
     }
+    // KITTI raw and KITTI-360.
+    if (fs::is_directory(folder / "velodyne_points/data")) return folder / "velodyne_points/data";
     const std::vector<Path> own = cloudsIn(folder, options);
     if (!own.empty() && formatOf(own[0]) != "csv") return folder;
     std::vector<Path> candidates;
@@ -149,6 +197,7 @@ SourceFiles sequence(const Path& folder, const SourceOptions& options) {
         failIn(scanFolder, "no scans: the folder is empty or holds no point cloud files");
     if (!options.labels.empty() && !anyLabels)
         failIn(options.labels, "holds no label file named after a scan");
+    warnOfOtherClouds(scanFolder, options, files);
     return files;
 }
 

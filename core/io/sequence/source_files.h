@@ -44,6 +44,12 @@ struct SourceFiles {
     std::vector<ScanFiles> scans;
     /// The nuScenes scene that the scans belong to.
     std::string scene;
+    /// What gave the scans their own poses, for a message.
+    std::string posesFrom = "the data set's tables";
+    /// The scans are the messages of a bag, and have no files of their own.
+    bool recording = false;
+    /// What was passed over.
+    std::vector<std::string> warnings;
 };
 
 /// The key frames of one scene, if `folder` is a nuScenes data set or its folder of tables.

@@ -89,7 +89,11 @@ bool Cloud::isDepthImage() const {
 }
 
 SpatialReference Cloud::reference() const {
-    if (!isDepthImage()) return {};
+    const auto unitOf = [](const Field* axis) {
+        const auto names = [&](std::string_view unit) { return axis->name.ends_with(unit); };
+        return names("(mm)") ? 0.001 : names("(cm)") ? 0.01 : names("(ft)") ? 0.3048 : 1;
+    };
+    if (!isDepthImage()) return {.frame = WorldFrame{unitOf(position_[0]), unitOf(position_[2])}};
     return {.frame = WorldFrame{.up = {0, -1, 0}}};
 }
 

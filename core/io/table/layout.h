@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/model/geometry.h"
+
 namespace stipple {
 
 enum class Scalar { Int8, UInt8, Int16, UInt16, Int32, UInt32, Int64, UInt64, Float32, Float64 };
@@ -79,6 +81,8 @@ struct Layout {
     std::uint64_t imageWidth = 0;
     /// The fields' names with commas between them, where only their values suggested those.
     std::string guessedColumns;
+    /// Where a PCD header says that the sensor was.
+    Pose viewpoint;
 
     /// Appends a field to the record.
     Field& add(std::string name, Scalar type, std::size_t count = 1);

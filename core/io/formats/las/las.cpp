@@ -102,6 +102,14 @@ std::unique_ptr<Cloud> openLas(const Path& file, const SourceOptions& options, c
             "x and y are in degrees, so its shapes would be distorted; project it to metres or feet first, "
             "for example with pdal's filters.reprojection");
     }
+    const std::uint64_t room = (file_size(file) - header.pointOffset()) / header.recordLength();
+    if (header.points() == 0 && room > 0 && !header.compressed() && header.evlrs().second == 0 &&
+        options.edition != Edition::First) {
+        failIn(file,
+               "damaged: its header claims no points, but {} follow; the program that wrote it may not have "
+               "finished",
+               room);
+    }
     std::unique_ptr<ScratchFolder> scratch;
     if (header.compressed() && header.points() > 0) {
         scratch = std::make_unique<ScratchFolder>();
