@@ -6,6 +6,7 @@
 
 #include "app/commands.h"
 #include "app/crash_log.h"
+#include "app/object_commands.h"
 #include "app/ray_commands.h"
 #include "app/review_commands.h"
 #include "app/safety_commands.h"
@@ -31,6 +32,7 @@ struct Arguments {
     SampleOptions sample;
     MergeOptions merge;
     RayArguments rays;
+    std::string boxFormat = "csv";
 };
 
 CLI::App& addCommand(CLI::App& app, const std::string& name, const std::string& does,
@@ -133,6 +135,23 @@ void addReviewCommands(CLI::App& app, Arguments& given) {
         ->required();
 }
 
+void addObjectCommands(CLI::App& app, Arguments& given) {
+    CLI::App& objects =
+        addCommand(app, "objects", "List a project's objects, with their attributes and boxes",
+                   "04.stipple --json", [&] { runObjects(given.first, given.json); });
+    CLI::App& boxes =
+        addCommand(app, "boxes", "Write a project's boxes", "04.stipple out --format kitti-tracking",
+                   [&] { runBoxes(given.first, given.second, given.boxFormat, given.output.force); });
+    for (CLI::App* command : {&objects, &boxes})
+        command->add_option("PROJECT", given.first, "The project")->required();
+    objects.add_flag("--json", given.json, "Print JSON");
+    boxes.add_option("OUT", given.second, "The folder to write to")->required();
+    boxes.add_option("--format", given.boxFormat, "The format")
+        ->transform(CLI::IsMember(boxFormats(), CLI::ignore_case))
+        ->capture_default_str();
+    boxes.add_flag("--force", given.output.force, "Replace the source's own box files");
+}
+
 void addSafetyCommands(CLI::App& app, Arguments& given) {
     CLI::App& verify = addCommand(app, "verify", "Check every checksum of a project and name what is damaged",
                                   "04.stipple", [&] { runVerify(given.first, given.json); });
@@ -210,6 +229,7 @@ int run(int argc, char** argv) {
     Arguments given;
     addCommands(app, given);
     addReviewCommands(app, given);
+    addObjectCommands(app, given);
     addRayCommands(app, given);
     addSafetyCommands(app, given);
     // After the commands, which would inherit it.

@@ -29,13 +29,11 @@ EditResult Proposal::apply(Editor& editor, const Workspace& workspace, Mode mode
                            Progress& progress) const {
     ProjectChange change = editor.begin(progress);
     const Relabeller relabeller({mode}, workspace.locked, *change.project().schema, *change.project().counts);
-    Tally inUse = change.project().counts->total();
     std::map<Label, Label> written;
     std::map<NodeId, std::vector<Label>> labelsByNode;
     for (const auto& [label, points] : byLabel_) {
         Label& becomes = written[label] = mode == Mode::Delete ? relabeller.target() : label;
-        if (numberAtCommit_ && instanceOf(becomes) != 0)
-            inUse.add(becomes = makeLabel(classOf(label), inUse.freeInstance(classOf(label))), 1);
+        if (numberAtCommit_ && instanceOf(becomes) != 0) becomes = change.numbers().take(classOf(label));
         for (const NodeId node : points.nodes()) labelsByNode[node].push_back(label);
     }
     std::vector<NodeId> nodes;

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "core/commands/perform.h"
-#include "core/edit/class_ids.h"
 #include "core/edit/project_change.h"
 #include "core/io/text/cells.h"
+#include "core/project/class_ids.h"
 
 namespace stipple {
 namespace {
@@ -17,6 +17,10 @@ void requireSound(const Schema& schema) {
         if (!ids.insert(info.id).second) fail("class id {} occurs twice", info.id);
         if (info.digit && (*info.digit < 0 || *info.digit > 9)) fail("a class's digit is from 0 to 9");
     }
+    for (const AttributeInfo& attribute : schema.attributes) {
+        if (trimmed(attribute.name).empty() || schema.findAttribute(attribute.name) != &attribute)
+            fail("each attribute needs a name of its own");
+    }
 }
 
 std::string describeChange(const ClassInfo& before, const ClassInfo& after) {
@@ -26,19 +30,19 @@ std::string describeChange(const ClassInfo& before, const ClassInfo& after) {
 
 /// The new label of each that occurs in a class that moves. An object keeps its number unless that is taken.
 std::map<Label, Label> movedLabels(const std::map<ClassId, ClassId>& moved, const Schema& schema,
-                                   const Tally& now) {
-    Tally taken;
-    for (const auto& [label, points] : now.entries()) {
-        if (!moved.contains(classOf(label))) taken.add(label, points);
+                                   InstanceNumbers& numbers) {
+    const std::set<Label> present = numbers.inUse();
+    std::set<Label> taken;
+    for (const Label label : present) {
+        if (!moved.contains(classOf(label))) taken.insert(label);
     }
     std::map<Label, Label> mapping;
-    for (const auto& [label, points] : now.entries()) {
+    for (const Label label : present) {
         if (!moved.contains(classOf(label))) continue;
         const ClassId to = moved.at(classOf(label));
         Label becomes = makeLabel(to, schema.isUnlabelled(to) ? 0 : instanceOf(label));
-        if (instanceOf(becomes) != 0 && taken.pointsOf(becomes) > 0)
-            becomes = makeLabel(to, taken.freeInstance(to));
-        taken.add(mapping[label] = becomes, 1);
+        if (instanceOf(becomes) != 0 && taken.contains(becomes)) becomes = numbers.take(to);
+        numbers.reserve(*taken.insert(mapping[label] = becomes).first);
     }
     return mapping;
 }
@@ -47,7 +51,7 @@ Outcome setClasses(const CommandContext& context, ProjectChange& change, const S
                    std::map<ClassId, ClassId> moved, const std::string& detail) {
     requireSound(schema);
     std::erase_if(moved, [](const auto& move) { return move.first == move.second; });
-    const std::map<Label, Label> mapping = movedLabels(moved, schema, change.project().counts->total());
+    const std::map<Label, Label> mapping = movedLabels(moved, schema, change.numbers());
     for (const auto& [from, to] : mapping) {
         if (context.workspace.locked.contains(classOf(from)))
             fail("{} is locked", change.project().schema->describe(classOf(from)).name);
@@ -55,6 +59,7 @@ Outcome setClasses(const CommandContext& context, ProjectChange& change, const S
     change.put(entryOf(schema), detail);
     if (mapping.empty()) return {change.edit("classes")};
     context.editor.project().requireComplete();
+    change.movesObjects(mapping);
     const PointQuery query =
         queryLabels(context.editor.project(), {}, [&](Label label) { return mapping.contains(label); });
     return {change.edit("classes", std::nullopt, query.nodes,

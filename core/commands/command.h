@@ -12,6 +12,7 @@
 #include <variant>
 
 #include "core/assist/draft.h"
+#include "core/commands/object_commands.h"
 #include "core/model/remark.h"
 #include "core/model/world_frame.h"
 #include "core/project/snapshots.h"
@@ -119,13 +120,17 @@ using ProjectCommand =
     std::variant<command::LabelShape, command::LabelSelection, command::Relabel, command::RunAssist,
                  command::ApplyDraft, command::Merge, command::Restore, command::Undo, command::Redo,
                  command::GoTo, command::PutClass, command::DeleteClass, command::SetClasses,
-                 command::SetFrame, command::AddRemark, command::ChangeRemark, command::DeleteRemark>;
+                 command::SetFrame, command::AddRemark, command::ChangeRemark, command::DeleteRemark,
+                 command::FitBoxes, command::SetBox, command::ClearBoxes, command::LabelBoxes,
+                 command::ImportBoxes, command::SetAttribute>;
 
 /// `target` is also the class that PutClass made or changed.
 struct Outcome : EditResult {
     std::optional<MergeReport> merge;
     /// The id that AddRemark gave.
     std::optional<std::uint32_t> remark;
+    /// What was passed over.
+    std::vector<std::string> notes;
 };
 
 /// One step of the history at most. It returns once that is on disk. If it throws, nothing has changed.

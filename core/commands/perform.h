@@ -20,4 +20,11 @@ Outcome perform(const CommandContext& context, const command::AddRemark& add);
 Outcome perform(const CommandContext& context, const command::ChangeRemark& alteration);
 Outcome perform(const CommandContext& context, const command::DeleteRemark& deletion);
 
+Outcome perform(const CommandContext& context, const command::FitBoxes& fit);
+Outcome perform(const CommandContext& context, const command::SetBox& set);
+Outcome perform(const CommandContext& context, const command::ClearBoxes& clear);
+Outcome perform(const CommandContext& context, const command::LabelBoxes& label);
+Outcome perform(const CommandContext& context, const command::ImportBoxes& import);
+Outcome perform(const CommandContext& context, const command::SetAttribute& set);
+
 }  // namespace stipple

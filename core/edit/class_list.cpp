@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/edit/class_ids.h"
+#include "core/project/class_ids.h"
 
 namespace stipple {
 

@@ -6,10 +6,10 @@
 namespace stipple {
 
 Editor::Editor(Project& project, std::function<void()> onDrawable)
-    : project_(project), onDrawable_(std::move(onDrawable)) {}
+    : project_(project), onDrawable_(std::move(onDrawable)), numbering_(numberingOf(project.info())) {}
 
 ProjectChange Editor::begin(Progress& progress) {
-    return {project_, onDrawable_, progress};
+    return {project_, numbering_, onDrawable_, progress};
 }
 
 EditResult Editor::label(const Workspace& workspace, const Shape& shape, const LabelRule& rule,
@@ -30,7 +30,14 @@ EditResult Editor::label(const Workspace& workspace, std::shared_ptr<const Selec
 EditResult Editor::label(const Workspace& workspace, const std::function<PointQuery()>& makeQuery,
                          const LabelRule& rule, const std::string& tool, Progress& progress) {
     ProjectChange change = begin(progress);
-    const Relabeller relabeller(rule, workspace.locked, *change.project().schema, *change.project().counts);
+    LabelRule numbered = rule;
+    if (rule.needsInstance()) {
+        numbered.target = change.numbers().take(classOf(rule.target));
+        numbered.newInstance = false;
+        numbered.pending.reset();
+    }
+    const Relabeller relabeller(numbered, workspace.locked, *change.project().schema,
+                                *change.project().counts);
     const PointQuery query = makeQuery();
     EditResult result = change.edit(tool, relabeller.target(), query.nodes,
                                     rewriteOf(query, [&](Label label) { return relabeller.apply(label); }));
@@ -41,11 +48,11 @@ EditResult Editor::label(const Workspace& workspace, const std::function<PointQu
 
 EditResult Editor::relabel(const Workspace& workspace, const Relabelling& relabelling, Progress& progress) {
     ProjectChange change = begin(progress);
-    const std::map<Label, Label> mapping =
-        mappingOf(relabelling, *change.project().schema, *change.project().counts);
-    const auto changes = [&](Label label) {
-        return mapping.contains(label) && !workspace.locked.contains(classOf(label));
-    };
+    std::map<Label, Label> mapping = mappingOf(relabelling, change.project(), change.numbers());
+    std::erase_if(mapping, [&](const auto& move) { return workspace.locked.contains(classOf(move.first)); });
+    if (relabelling.scans.covers(0, static_cast<std::uint32_t>(project_.info().scans.size() - 1)))
+        change.movesObjects(mapping);
+    const auto changes = [&](Label label) { return mapping.contains(label); };
     const PointQuery query = queryLabels(project_, {.window = relabelling.scans}, changes);
     const Label target =
         mapping.empty() ? makeLabel(relabelling.toClass.value_or(0)) : mapping.begin()->second;

@@ -7,6 +7,7 @@
 #include "core/edit/label_rule.h"
 #include "core/edit/relabelling.h"
 #include "core/edit/workspace.h"
+#include "core/project/instance_numbers.h"
 #include "core/select/point_query.h"
 #include "core/select/shape.h"
 
@@ -40,6 +41,8 @@ public:
     explicit Editor(Project& project, std::function<void()> onDrawable = {});
 
     Project& project() const { return project_; }
+    /// For the window. Scripts number as the source does.
+    void numberAcrossClasses() { numbering_ = Numbering::AcrossClasses; }
 
     EditResult label(const Workspace& workspace, const Shape& shape, const LabelRule& rule,
                      Progress& progress);
@@ -64,6 +67,7 @@ public:
 private:
     Project& project_;
     std::function<void()> onDrawable_;
+    Numbering numbering_;
 };
 
 }  // namespace stipple

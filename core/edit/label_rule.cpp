@@ -10,10 +10,11 @@ Relabeller::Relabeller(const LabelRule& rule, const std::set<ClassId>& locked, c
     } else if (rule.keepInstance) {
         target_ = makeLabel(classOf(rule.target));
         keptBits_ = makeLabel(0, UINT16_MAX);
-    } else if (rule.pending && rule.pending->instance != 0) {
-        target_ = makeLabel(classOf(rule.target), rule.pending->instance);
-    } else if (rule.newInstance || rule.pending) {
+    } else if (rule.needsInstance()) {
+        // Only a preview comes here: an edit has its number by now.
         target_ = makeLabel(classOf(rule.target), counts.total().freeInstance(classOf(rule.target)));
+    } else if (rule.pending) {
+        target_ = makeLabel(classOf(rule.target), rule.pending->instance);
     }
     if (rule.mode == Mode::NoOverwrite) spared_.set();
     for (const ClassId id : schema.unlabelledIds) spared_[id] = rule.mode == Mode::Update;

@@ -32,6 +32,11 @@ struct LabelRule {
     bool keepInstance = false;
     /// The target's class gets this object's instance.
     std::shared_ptr<PendingObject> pending;
+
+    /// Whether an edit by this rule starts an object.
+    bool needsInstance() const {
+        return mode != Mode::Delete && !keepInstance && (pending ? pending->instance == 0 : newInstance);
+    }
 };
 
 /// A rule and the locks, ready to be applied point by point.

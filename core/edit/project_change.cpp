@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ctime>
 #include <map>
+#include <set>
 
 #include "core/base/parallel.h"
 #include "core/base/user.h"
@@ -26,6 +27,7 @@ struct PackedChange {
     Blob tally;
     Blob change;
     ScanTallies counts;
+    decltype(LabelFlows::points) flows;
     std::uint64_t changed = 0;
 };
 
@@ -45,6 +47,7 @@ PackedChange pack(const StoreReader& store, NodeId node, const NodeLabels& after
             ofScan.add(was, -std::int64_t{end - begin});
             ofScan.add(now, end - begin);
             packed.changed += end - begin;
+            if (instanceOf(was | now) != 0) packed.flows[{was, now}] += end - begin;
         }
         tally.add(ofScan);
         if (!ofScan.entries().empty()) packed.counts[run.scan] = std::move(ofScan);
@@ -67,8 +70,17 @@ std::span<const NodeId> leading(const Forest& forest, std::span<const NodeId> no
 
 }  // namespace
 
-ProjectChange::ProjectChange(Project& project, const std::function<void()>& onDrawable, Progress& progress)
-    : project_(project), onDrawable_(onDrawable), progress_(progress), writer_(project) {}
+ProjectChange::ProjectChange(Project& project, Numbering numbering, const std::function<void()>& onDrawable,
+                             Progress& progress)
+    : project_(project),
+      onDrawable_(onDrawable),
+      progress_(progress),
+      writer_(project),
+      numbering_(numbering) {}
+
+InstanceNumbers& ProjectChange::numbers() {
+    return numbers_ ? *numbers_ : numbers_.emplace(writer_.next, numbering_);
+}
 
 void ProjectChange::put(const Entry& entry, const std::string& detail) {
     if (project_.store().reader().property(entry.name).value_or("") == entry.value) return;
@@ -80,14 +92,16 @@ EditResult ProjectChange::edit(const std::string& tool, std::optional<Label> tar
                                std::span<const NodeId> nodes, const NodeRewrite& rewrite) {
     const std::uint64_t number = writer_.next.history.done + 1;
     progress_.begin("Labelling", nodes.size());
-    EditResult result = run(nodes, rewrite, number, [&](Transaction& transaction, std::uint64_t changed) {
-        transaction.putEdit(number, {tool, target, changed, std::time(nullptr), userName(), detail_});
-        for (const auto& [name, value] : entries_) {
-            transaction.putPropertyChange(
-                number, {name, project_.store().reader().property(name).value_or(""), value});
-        }
-        writer_.next.history = {number, number};
-    });
+    const auto before = writer_.next.counts;
+    EditResult result = run(
+        nodes, rewrite, number, [&](Transaction& transaction, std::uint64_t changed, Properties& entries) {
+            followObjects(*before, entries);
+            transaction.putEdit(number, {tool, target, changed, std::time(nullptr), userName(), detail_});
+            for (const auto& [name, value] : entries)
+                transaction.putPropertyChange(
+                    number, {name, project_.store().reader().property(name).value_or(""), value});
+            writer_.next.history = {number, number};
+        });
     result.target = target.value_or(writer_.next.schema->deletedLabel());
     result.detail = detail_;
     if (writer_.next.forest->indexedScans < project_.info().scans.size())
@@ -125,7 +139,7 @@ EditResult ProjectChange::moveHistoryTo(std::uint64_t done) {
     };
     progress_.begin(done == low ? "Undoing" : "Redoing", nodes.size());
     return run(nodes, rewrite, std::nullopt,
-               [&](Transaction&, std::uint64_t) { writer_.next.history.done = done; });
+               [&](Transaction&, std::uint64_t, Properties&) { writer_.next.history.done = done; });
 }
 
 std::vector<ProjectChange::ChangedNode> ProjectChange::rewriteBatch(std::span<const NodeId> nodes,
@@ -144,7 +158,7 @@ std::vector<ProjectChange::ChangedNode> ProjectChange::rewriteBatch(std::span<co
 }
 
 std::uint64_t ProjectChange::putNodes(Transaction& transaction, std::span<const ChangedNode> changed,
-                                      std::optional<std::uint64_t> newEdit, ScanTallies& counts) const {
+                                      std::optional<std::uint64_t> newEdit, ScanTallies& counts) {
     std::vector<PackedChange> packed(changed.size());
     parallelFor(changed.size(), [&](std::size_t place) {
         packed[place] = pack(project_.store().reader(), changed[place].id, *changed[place].after);
@@ -154,6 +168,7 @@ std::uint64_t ProjectChange::putNodes(Transaction& transaction, std::span<const 
         transaction.putLabels(changed[place].id, packed[place].labels, packed[place].tally);
         if (newEdit) transaction.putChange(*newEdit, changed[place].id, packed[place].change);
         for (const auto& [scan, tally] : packed[place].counts) counts[scan].add(tally);
+        for (const auto& [labels, count] : packed[place].flows) flows_.points[labels] += count;
         points += packed[place].changed;
     }
     return points;
@@ -179,6 +194,7 @@ EditResult ProjectChange::run(std::span<const NodeId> nodes, const NodeRewrite& 
     const auto fill = [&](Transaction& transaction) {
         progress_.throwIfCancelled();
         ScanTallies counts;
+        flows_.points.clear();
         result.changed = 0;
         result.stepped = !newEdit;
         const auto step = [&] {
@@ -188,7 +204,10 @@ EditResult ProjectChange::run(std::span<const NodeId> nodes, const NodeRewrite& 
             if (!changed.empty()) step();
             result.changed += putNodes(transaction, changed, newEdit, counts);
         };
-        if (!entries_.empty()) step();
+        const auto movesBoxes = [&](const auto& move) {
+            return move.first != move.second && writer_.next.objects->find(move.first) != nullptr;
+        };
+        if (!entries_.empty() || std::ranges::any_of(flows_.whole, movesBoxes)) step();
         add(held);
         for (auto rest = fits ? std::span<const NodeId>() : nodes; !rest.empty();) {
             const std::span<const NodeId> batch = batchOf(rest);
@@ -199,11 +218,13 @@ EditResult ProjectChange::run(std::span<const NodeId> nodes, const NodeRewrite& 
             add(changed);
         }
         if (!result.stepped) return;
-        finish(transaction, result.changed);
-        for (const auto& [name, value] : entries_) transaction.putProperty(name, value);
-        applyEntries(entries_, project_.info(), writer_.next);
-        transaction.putEditsDone(writer_.next.history.done);
         writer_.count(transaction, counts);
+        Properties entries = entries_;
+        applyEntries(entries, project_.info(), writer_.next);
+        finish(transaction, result.changed, entries);
+        for (const auto& [name, value] : entries) transaction.putProperty(name, value);
+        transaction.putEditsDone(writer_.next.history.done);
+        renewFittedObjects();
     };
     try {
         writer_.save(fill);
@@ -217,6 +238,31 @@ EditResult ProjectChange::run(std::span<const NodeId> nodes, const NodeRewrite& 
     if (held.empty()) result.drawableMs = stopwatch_.milliseconds();
     if (!entries_.empty() || (held.empty() && result.changed > 0)) announce();
     return result;
+}
+
+void ProjectChange::followObjects(const LabelCounts& before, Properties& entries) {
+    if (flows_.points.empty() && flows_.whole.empty()) return;
+    Properties followed;
+    for (const ObjectRecord& object :
+         followPoints(*writer_.next.objects, flows_, before, *writer_.next.counts)) {
+        Entry entry = entryOf(object, project_.info());
+        followed[entry.name] = std::move(entry.value);
+    }
+    applyEntries(followed, project_.info(), writer_.next);
+    for (auto& [name, value] : followed) entries[name] = std::move(value);
+}
+
+/// Fitted boxes are cached by their object's record, so one whose points have changed gets an equal, new one.
+void ProjectChange::renewFittedObjects() {
+    std::set<Label> touched;
+    for (const auto& [labels, count] : flows_.points) touched.insert({labels.first, labels.second});
+    std::shared_ptr<ObjectTable> renewed;
+    for (const Label label : touched) {
+        const ObjectTable::Record object = writer_.next.objects->find(label);
+        if (!object || object->fitted.empty()) continue;
+        if (!renewed) writer_.next.objects = renewed = std::make_shared<ObjectTable>(*writer_.next.objects);
+        renewed->put(*object);
+    }
 }
 
 void ProjectChange::announce() const {

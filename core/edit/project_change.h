@@ -5,7 +5,9 @@
 #include <span>
 
 #include "core/base/stopwatch.h"
+#include "core/edit/object_identity.h"
 #include "core/project/entries.h"
+#include "core/project/instance_numbers.h"
 #include "core/project/project.h"
 #include "core/select/point_query.h"
 
@@ -35,13 +37,19 @@ NodeRewrite rewriteOf(const PointQuery& query, NewLabel newLabel) {
 /// changed.
 class ProjectChange {
 public:
-    ProjectChange(Project& project, const std::function<void()>& onDrawable, Progress& progress);
+    ProjectChange(Project& project, Numbering numbering, const std::function<void()>& onDrawable,
+                  Progress& progress);
 
     /// As it is before the change.
     const Project::Snapshot& project() const { return writer_.next; }
 
-    /// Makes a change of the classes, the frame or a remark part of the coming edit. `detail` says what it is
-    /// in the history. A value that is there already is no change.
+    /// The one place where new objects get their instances.
+    InstanceNumbers& numbers();
+    /// Says that the edit gives those whole objects those labels, so that ones without points follow too.
+    void movesObjects(std::map<Label, Label> labels) { flows_.whole = std::move(labels); }
+
+    /// Makes a change of the classes, the frame, a remark or an object part of the coming edit. `detail` says
+    /// what it is in the history. A value that is there already is no change.
     void put(const Entry& entry, const std::string& detail);
 
     /// Makes a new edit, which discards what could be redone, unless it changes nothing. Call this or
@@ -53,7 +61,9 @@ public:
 
 private:
     struct ChangedNode;
-    using Finish = std::function<void(Transaction&, std::uint64_t changed)>;
+    /// It may add to the entries.
+    using Finish =
+        std::function<void(Transaction&, std::uint64_t changed, std::map<std::string, std::string>& entries)>;
 
     /// `newEdit` is the number under which to keep the change, if it is to be kept.
     EditResult run(std::span<const NodeId> nodes, const NodeRewrite& rewrite,
@@ -61,7 +71,9 @@ private:
     std::vector<ChangedNode> rewriteBatch(std::span<const NodeId> nodes, const NodeRewrite& rewrite);
     /// Adds to `counts`, and returns the number of points that differ.
     std::uint64_t putNodes(Transaction& transaction, std::span<const ChangedNode> changed,
-                           std::optional<std::uint64_t> newEdit, ScanTallies& counts) const;
+                           std::optional<std::uint64_t> newEdit, ScanTallies& counts);
+    void followObjects(const LabelCounts& before, std::map<std::string, std::string>& entries);
+    void renewFittedObjects();
     void announce() const;
 
     Stopwatch stopwatch_;
@@ -72,6 +84,9 @@ private:
     /// The new values of the entries that change.
     std::map<std::string, std::string> entries_;
     std::string detail_;
+    Numbering numbering_;
+    std::optional<InstanceNumbers> numbers_;
+    LabelFlows flows_;
 };
 
 }  // namespace stipple

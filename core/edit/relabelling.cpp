@@ -32,25 +32,24 @@ Relabelling Relabelling::deleteObject(Label object) {
     return {.tool = "delete object", .from = {objectMatch(object)}};
 }
 
-std::map<Label, Label> mappingOf(const Relabelling& relabelling, const Schema& schema,
-                                 const LabelCounts& counts) {
-    const bool wholeSequence = relabelling.scans.covers(0, static_cast<std::uint32_t>(counts.scans() - 1));
-    Tally taken = counts.total();
+std::map<Label, Label> mappingOf(const Relabelling& relabelling, const Project::Snapshot& project,
+                                 InstanceNumbers& numbers) {
+    const Schema& schema = *project.schema;
+    const bool wholeSequence =
+        relabelling.scans.covers(0, static_cast<std::uint32_t>(project.counts->scans() - 1));
     const auto newLabelOf = [&](Label label) {
         if (!relabelling.toClass) return schema.deletedLabel();
         const ClassId to = *relabelling.toClass;
         if (relabelling.toInstance) return makeLabel(to, *relabelling.toInstance);
         if (instanceOf(label) == 0 || schema.isUnlabelled(to)) return makeLabel(to);
         const Label same = makeLabel(to, instanceOf(label));
-        if (same == label && wholeSequence) return label;
-        const Label chosen = taken.pointsOf(same) == 0 ? same : makeLabel(to, taken.freeInstance(to));
-        taken.add(chosen, 1);
-        return chosen;
+        return same == label && wholeSequence ? label : numbers.keepOrTake(same);
     };
+
     std::map<Label, Label> mapping;
-    for (const Tally::Entry& entry : counts.total().entries()) {
-        const auto matches = [&](const LabelMatch& match) { return match.matches(entry.label); };
-        if (std::ranges::any_of(relabelling.from, matches)) mapping[entry.label] = newLabelOf(entry.label);
+    for (const Label label : std::set(numbers.inUse())) {
+        const auto matches = [&](const LabelMatch& match) { return match.matches(label); };
+        if (std::ranges::any_of(relabelling.from, matches)) mapping[label] = newLabelOf(label);
     }
     return mapping;
 }

@@ -5,9 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/model/label_counts.h"
 #include "core/model/play.h"
-#include "core/model/schema.h"
+#include "core/project/instance_numbers.h"
 
 namespace stipple {
 
@@ -32,7 +31,7 @@ struct Relabelling {
 };
 
 /// The new label of each that occurs and matches.
-std::map<Label, Label> mappingOf(const Relabelling& relabelling, const Schema& schema,
-                                 const LabelCounts& counts);
+std::map<Label, Label> mappingOf(const Relabelling& relabelling, const Project::Snapshot& project,
+                                 InstanceNumbers& numbers);
 
 }  // namespace stipple

@@ -4,6 +4,15 @@
 
 namespace stipple {
 
+bool AttributeInfo::appliesTo(ClassId id) const {
+    return classes.empty() || std::ranges::count(classes, id) > 0;
+}
+
+const AttributeInfo* Schema::findAttribute(const std::string& attribute) const {
+    const auto found = std::ranges::find(attributes, attribute, &AttributeInfo::name);
+    return found == attributes.end() ? nullptr : &*found;
+}
+
 bool Schema::isUnlabelled(ClassId id) const {
     return std::ranges::find(unlabelledIds, id) != unlabelledIds.end();
 }

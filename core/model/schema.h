@@ -22,6 +22,23 @@ struct ClassInfo {
     bool operator==(const ClassInfo&) const = default;
 };
 
+/// Something that can be said of an object, such as that it is parked.
+struct AttributeInfo {
+    enum class Type { YesNo, Choice, Number, Text };
+
+    std::string name;
+    Type type = Type::YesNo;
+    std::vector<std::string> choices;
+    /// Empty for all classes.
+    std::vector<ClassId> classes;
+    /// It may change from a scan on. Otherwise it holds for the whole object.
+    bool perScan = false;
+    bool required = false;
+
+    bool operator==(const AttributeInfo&) const = default;
+    bool appliesTo(ClassId id) const;
+};
+
 /// The classes of a project.
 struct Schema {
     std::string name;
@@ -31,12 +48,14 @@ struct Schema {
     std::vector<ClassId> unlabelledIds{0};
     /// The active class of a new project.
     ClassId initialClass = 0;
+    std::vector<AttributeInfo> attributes;
 
     bool operator==(const Schema&) const = default;
     bool isUnlabelled(ClassId id) const;
     Label deletedLabel() const { return makeLabel(unlabelledIds.front()); }
     /// Null for an id outside the schema.
     const ClassInfo* find(ClassId id) const;
+    const AttributeInfo* findAttribute(const std::string& attribute) const;
     /// An id outside the schema gets a generated name and colour.
     ClassInfo describe(ClassId id) const;
 };

@@ -1,11 +1,12 @@
 #pragma once
 
-// What the history covers besides labels: the classes, the frame and the remarks. Each is a named text in the
-// store, so that an edit keeps, undoes and redoes all of them in one way.
+// What the history covers besides labels: the classes, the frame, remarks and objects. Each is a named text
+// in the store, so that an edit keeps, undoes and redoes all of them in one way.
 
 #include <map>
 #include <string>
 
+#include "core/model/object_table.h"
 #include "core/project/project.h"
 
 namespace stipple {
@@ -21,6 +22,7 @@ struct Entry {
 Entry entryOf(const Schema& schema);
 Entry entryOf(const WorldFrame& frame);
 Entry entryOf(const Remark& remark, const ProjectInfo& info);
+Entry entryOf(const ObjectRecord& object, const ProjectInfo& info);
 Entry removalOf(const Remark& remark);
 
 /// All that a store holds, by name. With Needs::LabelsOnly, it leaves out damaged ones other than the

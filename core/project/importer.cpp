@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/io/schema_file.h"
+#include "core/project/box_entries.h"
 #include "core/project/indexer.h"
 #include "core/project/source_link.h"
 
@@ -93,6 +94,7 @@ Importer::Importer(const Path& source, const Path& folder, const SourceOptions& 
         if (!options.classMap.empty()) info.classMap = loadIncomingClassMap(options.classMap);
         Project::create(folder, info, source_->info().frame);
         project_ = std::make_shared<Project>(folder, Access::ReadWrite, budgets);
+        takeBoxes();
         return;
     }
     if (!Project::isProject(folder)) failIn(folder, "already exists; name a new folder for the project");
@@ -104,16 +106,31 @@ Importer::Importer(const Path& source, const Path& folder, const SourceOptions& 
     requireSameReading(*project_, source, options, progress);
     source_ = sourceToResume(*project_, progress);
     warnings_ = source_->info().warnings;
+    takeBoxes();
 }
 
 Importer::Importer(std::shared_ptr<Project> project, Progress& progress)
     : source_(sourceToResume(*project, progress)),
       project_(std::move(project)),
-      warnings_(source_->info().warnings) {}
+      warnings_(source_->info().warnings) {
+    takeBoxes();
+}
+
+void Importer::takeBoxes() try {
+    const BoxedScans scans = boxedScansOf(*project_);
+    const Path path = findBoxes(scans);
+    if (path.empty()) return;
+    boxes_ = std::make_shared<const BoxSet>(readBoxes(path, scans));
+    warnings_.insert(warnings_.end(), boxes_->notes.begin(), boxes_->notes.end());
+} catch (const std::runtime_error& error) {
+    warnings_.push_back(
+        fmt::format("{}; the cloud opens without its boxes, which import-boxes reads once they are mended",
+                    error.what()));
+}
 
 void Importer::run(Progress& progress, const std::function<void()>& onSegment) {
     try {
-        indexRemainingScans(*source_, *project_, progress, onSegment);
+        indexRemainingScans(*source_, *project_, progress, {.onSegment = onSegment, .boxes = boxes_.get()});
     } catch (...) {
         Project::Writer writer(*project_);
         if (writer.next.history.total == 0) writer.removeProject();

@@ -7,6 +7,8 @@
 
 namespace stipple {
 
+struct BoxSet;
+
 /// Builds a project in place, segment by segment. Finished scans can be viewed and labelled meanwhile.
 class Importer {
 public:
@@ -27,9 +29,13 @@ public:
     void run(Progress& progress, const std::function<void()>& onSegment = {});
 
 private:
+    void takeBoxes();
+
     std::unique_ptr<Source> source_;
     std::shared_ptr<Project> project_;
     std::vector<std::string> warnings_;
+    /// Null for a source that has none.
+    std::shared_ptr<const BoxSet> boxes_;
 };
 
 /// Where the window keeps the project of `source`: NAME.stipple beside it or, where that place is read-only

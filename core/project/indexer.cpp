@@ -4,6 +4,7 @@
 #include <future>
 
 #include "core/base/parallel.h"
+#include "core/project/box_entries.h"
 #include "core/project/scan_chunks.h"
 #include "core/project/segment_builder.h"
 #include "core/project/source_labels.h"
@@ -14,7 +15,7 @@ namespace stipple {
 namespace {
 
 void commitSegment(Project& project, BuiltSegment built, std::uint32_t indexedScans,
-                   std::span<const Seal> seals) {
+                   std::span<const Seal> seals, const BoxSet* boxes) {
     built.geometry.sync();
     syncFolder(project.geometryFolder());
 
@@ -32,6 +33,13 @@ void commitSegment(Project& project, BuiltSegment built, std::uint32_t indexedSc
         putSeal(transaction, project.info().scans[scan].name, seals[scan]);
     }
     writer.count(transaction, built.counts);
+    if (boxes != nullptr && indexedScans == project.info().scans.size()) {
+        Properties entries;
+        for (Entry& entry : entriesFor(*boxes, writer.next, project.info()))
+            entries[entry.name] = std::move(entry.value);
+        for (const auto& [name, value] : entries) transaction.putProperty(name, value);
+        applyEntries(entries, project.info(), writer.next);
+    }
     transaction.commit();
 
     forest->segments.push_back(std::make_shared<const Segment>(std::move(built.segment)));
@@ -42,14 +50,12 @@ void commitSegment(Project& project, BuiltSegment built, std::uint32_t indexedSc
 
 class Indexer {
 public:
-    Indexer(const Source& source, Project& project, Progress& progress,
-            const std::function<void()>& onSegment, const KnownLabels* known)
+    Indexer(const Source& source, Project& project, Progress& progress, const IndexOptions& options)
         : source_(source),
           scans_(source.info().scans),
           project_(project),
           progress_(progress),
-          onSegment_(onSegment),
-          known_(known),
+          options_(options),
           builder_(project.budgets().leafPoints, source.info().hasColour),
           mostRecords_(project.budgets().segmentPoints),
           nextSegment_(static_cast<std::uint32_t>(project.forest()->segments.size())) {
@@ -139,7 +145,7 @@ private:
     void applyClassMap(std::uint32_t scan, std::span<Record> records) const {
         const ProjectInfo& link = project_.info();
         if (link.classMap.empty() || !source_.labelled(scan) ||
-            (known_ && known_->exported(source_.info(), scan)))
+            (options_.known && options_.known->exported(source_.info(), scan)))
             return;
         for (Record& record : records) {
             const ClassId id = classOf(record.label);
@@ -166,8 +172,8 @@ private:
         awaitCommit();
         progress_.throwIfCancelled();
         commit_ = std::async(std::launch::async, [this, indexedScans, segment = std::move(built)]() mutable {
-            commitSegment(project_, std::move(segment), indexedScans, seals_);
-            if (onSegment_) onSegment_();
+            commitSegment(project_, std::move(segment), indexedScans, seals_, options_.boxes);
+            if (options_.onSegment) options_.onSegment();
         });
     }
 
@@ -179,8 +185,7 @@ private:
     const std::vector<Scan>& scans_;
     Project& project_;
     Progress& progress_;
-    const std::function<void()>& onSegment_;
-    const KnownLabels* known_;
+    const IndexOptions& options_;
     SegmentBuilder builder_;
     std::vector<Seal> seals_;
     BigBuffer<Record> records_;
@@ -193,8 +198,8 @@ private:
 }  // namespace
 
 void indexRemainingScans(const Source& source, Project& project, Progress& progress,
-                         const std::function<void()>& onSegment, const KnownLabels* known) {
-    Indexer(source, project, progress, onSegment, known).run();
+                         const IndexOptions& options) {
+    Indexer(source, project, progress, options).run();
 }
 
 }  // namespace stipple

@@ -21,6 +21,7 @@
 namespace stipple {
 
 class NodeCache;
+class ObjectTable;
 class ProjectLock;
 class Store;
 class Transaction;
@@ -82,6 +83,7 @@ public:
     WorldFrame frame() const { return snapshot().frame; }
     /// By id.
     std::shared_ptr<const std::vector<Remark>> remarks() const { return snapshot().remarks; }
+    std::shared_ptr<const ObjectTable> objects() const { return snapshot().objects; }
     std::shared_ptr<const Forest> forest() const { return snapshot().forest; }
     /// Of the records that can be in play.
     std::shared_ptr<const LabelCounts> counts() const { return snapshot().counts; }
@@ -119,6 +121,7 @@ public:
         std::shared_ptr<const LabelCounts> counts;
         HistoryPosition history;
         WorldFrame frame;
+        std::shared_ptr<const ObjectTable> objects;
         std::shared_ptr<const std::vector<Remark>> remarks = std::make_shared<const std::vector<Remark>>();
     };
     Snapshot snapshot() const;

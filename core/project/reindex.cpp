@@ -62,7 +62,7 @@ Rebuild::Rebuild(const Path& folder, const Project& like, const Source& source, 
     Project::create(draft_.path, info);
     rebuilt_ = std::make_unique<Project>(draft_.path, Access::ReadWrite, like.budgets());
     const KnownLabels known(like.home());
-    indexRemainingScans(source, *rebuilt_, progress, {}, &known);
+    indexRemainingScans(source, *rebuilt_, progress, {.known = &known});
 }
 
 void Rebuild::install(const std::function<void(const Project&)>& replaceStore) {

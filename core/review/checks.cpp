@@ -6,6 +6,7 @@
 
 #include "core/base/parallel.h"
 #include "core/project/project.h"
+#include "core/review/box_checks.h"
 #include "core/review/clusters.h"
 #include "core/select/point_query.h"
 
@@ -66,6 +67,7 @@ public:
                 if (project_.info().kind == SourceKind::Drive) checkContinuity(label, track);
             }
         }
+        std::ranges::move(checkBoxesAndAttributes(project_, progress_), std::back_inserter(findings_));
         std::ranges::sort(findings_, {}, [](const Finding& finding) {
             return std::tuple(finding.kind, ~finding.points, finding.label, finding.firstScan,
                               finding.bounds.min.x, finding.bounds.min.y, finding.bounds.min.z,
@@ -224,7 +226,8 @@ std::vector<Finding> runChecks(const Project& project, Progress& progress) {
 }
 
 const char* nameOf(Finding::Kind kind) {
-    constexpr std::array names{"no-instance", "pieces", "vanishes", "jumps", "speck"};
+    constexpr std::array names{"no-instance", "pieces",        "vanishes",  "jumps",       "speck",
+                               "outside-box", "boxes-overlap", "box-jumps", "no-attribute"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -14,7 +14,17 @@ class Project;
 
 /// Something in the labels that deserves a second look.
 struct Finding {
-    enum class Kind { NoInstance, Pieces, Vanishes, Jumps, Speck };
+    enum class Kind {
+        NoInstance,
+        Pieces,
+        Vanishes,
+        Jumps,
+        Speck,
+        OutsideBox,
+        BoxesOverlap,
+        BoxJumps,
+        NoAttribute
+    };
 
     Kind kind = Kind::Speck;
     Label label = 0;
@@ -31,7 +41,7 @@ struct Finding {
 /// first.
 std::vector<Finding> runChecks(const Project& project, Progress& progress);
 
-/// "no-instance", "pieces", "vanishes", "jumps" or "speck".
+/// As `stipple check` prints it, such as "no-instance".
 const char* nameOf(Finding::Kind kind);
 
 }  // namespace stipple

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/edit/class_ids.h"
 #include "core/io/text/cells.h"
+#include "core/project/class_ids.h"
 
 namespace stipple {
 

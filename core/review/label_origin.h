@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/io/label_feed.h"
+#include "core/model/object_table.h"
 #include "core/model/remark.h"
 #include "core/project/project_info.h"
 #include "core/project/seal.h"
@@ -35,6 +36,8 @@ public:
     std::set<ClassId> idsInUse;
     /// In their scans' own frames.
     std::vector<Remark> remarks;
+    /// Null but for a project.
+    std::shared_ptr<const ObjectTable> objects;
     std::vector<std::string> warnings;
 
     /// False for a scan that a folder of label files has no file for.

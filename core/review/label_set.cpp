@@ -48,13 +48,12 @@ LabelSet::LabelSet(const Path& path, const LabelSet& reference, Progress& progre
         schema_.unlabelledIds = origin_->classes.unlabelledIds;
     }
 
-    std::map<std::uint32_t, std::uint32_t> ourScanOf;
     for (std::uint32_t scan = 0; scan < pairs_.size(); ++scan) {
-        if (pairs_[scan]) ourScanOf[pairs_[scan]->scan] = scan;
+        if (pairs_[scan]) ourScanOf_[pairs_[scan]->scan] = scan;
     }
     for (Remark remark : origin_->remarks) {
-        if (!ourScanOf.contains(remark.scan)) continue;
-        remark.scan = ourScanOf[remark.scan];
+        if (!ourScanOf_.contains(remark.scan)) continue;
+        remark.scan = ourScanOf_[remark.scan];
         remark.position = scans_[remark.scan].pose * remark.position;
         remarks_.push_back(std::move(remark));
     }
@@ -79,6 +78,34 @@ void LabelSet::read(PointId first, std::span<Label> labels) {
         for (Label& label : labels) label = held_[pair.theirIndex[first.index++]];
     }
     if (!classes_.ids.empty()) mapClasses(labels);
+}
+
+std::vector<ObjectRecord> LabelSet::objects(const ScanWindow& scans) const {
+    std::vector<ObjectRecord> objects;
+    if (!origin_->objects) return objects;
+    const auto fromScan = [&](std::uint32_t scan) {
+        const auto next = ourScanOf_.lower_bound(scan);
+        return scan == 0 ? 0 : next == ourScanOf_.end() ? UINT32_MAX : next->second;
+    };
+    for (const auto& [id, their] : origin_->objects->records()) {
+        if (their->label == 0) continue;
+        ObjectRecord& object = objects.emplace_back(ObjectRecord{.id = id, .label = their->label});
+        if (!classes_.ids.empty()) mapClasses({&object.label, 1});
+        for (const auto& [name, track] : their->attributes) {
+            for (const auto& [scan, value] : track) {
+                if (fromScan(scan) != UINT32_MAX) setValue(object.attributes, name, fromScan(scan), value);
+            }
+        }
+        for (const auto& [scan, key] : their->keyBoxes) {
+            if (ourScanOf_.contains(scan) && scans.contains(ourScanOf_.at(scan)))
+                object.keyBoxes[ourScanOf_.at(scan)] = key;
+        }
+        for (const ScanWindow& window : their->fitted) {
+            if (fromScan(window.first) != UINT32_MAX)
+                object.fitted.push_back({fromScan(window.first), fromScan(window.last), window.stride});
+        }
+    }
+    return objects;
 }
 
 void LabelSet::mapClasses(std::span<Label> labels) const {

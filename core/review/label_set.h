@@ -50,6 +50,10 @@ public:
     }
     /// On the reference's scans, in its world.
     const std::vector<Remark>& remarks() const { return remarks_; }
+    const std::vector<AttributeInfo>& attributes() const { return origin_->classes.attributes; }
+    /// The records of its living objects, in the reference's scans and classes, with only the boxes of those
+    /// scans.
+    std::vector<ObjectRecord> objects(const ScanWindow& scans) const;
     /// What was left out or is in doubt, given the classes that read() turned out to give.
     std::vector<std::string> warnings(const std::set<ClassId>& occurring) const;
 
@@ -62,6 +66,8 @@ private:
     std::set<ClassId> referenceIds_;
     /// Empty without a reference.
     std::vector<std::optional<PairedScan>> pairs_;
+    /// For each of its own scans that is paired, the reference's.
+    std::map<std::uint32_t, std::uint32_t> ourScanOf_;
     ClassPairing classes_;
     Path classMap_;
     std::vector<Remark> remarks_;

@@ -23,20 +23,16 @@ std::map<Label, Label> sameObjects(const LabelPairs& pairs, const Tally& ours, c
 }
 
 std::map<Label, Label> keepObjectsApart(const LabelPairs& everywhere, const LabelPairs& merged,
-                                        const Tally& ours) {
+                                        const Tally& ours, InstanceNumbers& numbers) {
     Tally theirs;
     for (const auto& [pair, points] : everywhere) theirs.add(pair.second, static_cast<std::int64_t>(points));
     const std::map<Label, Label> same = sameObjects(everywhere, ours, theirs);
-    Tally taken = ours;
-    taken.add(theirs);
+    for (const auto& [label, points] : theirs.entries()) numbers.reserve(label);
     std::map<Label, Label> renumbered;
     for (const auto& [pair, points] : merged) {
         const Label label = pair.second;
         if (instanceOf(label) == 0 || ours.pointsOf(label) == 0 || renumbered.contains(label)) continue;
-        const Label here = same.contains(label)
-                               ? same.at(label)
-                               : makeLabel(classOf(label), taken.freeInstance(classOf(label)));
-        taken.add(here, 1);
+        const Label here = same.contains(label) ? same.at(label) : numbers.take(classOf(label));
         if (here != label) renumbered[label] = here;
     }
     return renumbered;
@@ -47,7 +43,10 @@ void takeClasses(ProjectChange& change, const LabelSet& theirs, MergeReport& rep
     report.addedClasses = theirs.addedClasses();
     Schema schema = *change.project().schema;
     for (const ClassInfo& added : report.addedClasses) schema.classes.push_back(added);
-    if (!report.addedClasses.empty()) change.put(entryOf(schema), "added classes");
+    for (const AttributeInfo& attribute : theirs.attributes()) {
+        if (schema.findAttribute(attribute.name) == nullptr) schema.attributes.push_back(attribute);
+    }
+    if (schema != *change.project().schema) change.put(entryOf(schema), "added classes or attributes");
 }
 
 /// A remark with the same text at the same place is the same remark, and is resolved if either side says so.
@@ -70,6 +69,41 @@ void takeRemarks(ProjectChange& change, const LabelSet& theirs, const ProjectInf
             remark.resolved = true;
             change.put(entryOf(remark, info), fmt::format("resolved remark {}", remark.id));
         }
+    }
+}
+
+/// Each of their objects is ours of the same id and label, or the one that its points go to, or else a new
+/// one, which keeps its id if that is free. Where both have an attribute or a box, the mode says whose stays.
+void takeObjects(ProjectChange& change, const LabelSet& theirs, const ProjectInfo& info,
+                 const MergeOptions& options, const MergeReport& report) {
+    ObjectTable table = *change.project().objects;
+    const Tally& points = change.project().counts->total();
+    const auto exists = [&](Label label) {
+        return label != 0 && (table.find(label) || points.pointsOf(label) > 0);
+    };
+    bool any = false;
+    for (ObjectRecord their : theirs.objects(options.scans)) {
+        const auto byId = table.records().find(their.id);
+        const Label namesake =
+            byId != table.records().end() ? byId->second->label : ObjectTable::firstLabelOf(their.id);
+        if (const auto moved = report.renumbered.find(their.label); moved != report.renumbered.end())
+            their.label = moved->second;
+        // The same object under another class, here or there. Its points decide which, and the record follows
+        // them.
+        if (!exists(their.label) && exists(namesake)) their.label = namesake;
+        ObjectRecord merged = their;
+        if (exists(their.label)) {
+            const ObjectRecord ours = table.describe(their.label);
+            if (options.mode == Mode::NoOverwrite) merged = ours;
+            merged.absorb(options.mode == Mode::NoOverwrite ? their : ours);
+            merged.id = ours.id;
+        } else if (byId != table.records().end()) {
+            // It was deleted here.
+            if (options.mode != Mode::Overwrite) continue;
+        }
+        if (merged == table.describe(merged.label)) continue;
+        change.put(entryOf(merged, info), std::exchange(any, true) ? "" : "took boxes and attributes");
+        table.put(std::move(merged));
     }
 }
 
@@ -111,7 +145,7 @@ MergeReport mergeLabels(Project& project, Editor& editor, const Path& other, con
     const Relabeller rule({.mode = options.mode}, options.locked, ours.schema(), *change.project().counts);
     bool takesAll = true;
     report.renumbered = keepObjectsApart(whole ? merged : countPairs(ours, theirs, {}, progress), merged,
-                                         change.project().counts->total());
+                                         change.project().counts->total(), change.numbers());
     for (const auto& [pair, points] : merged) {
         const auto classes = std::pair(classOf(pair.first), classOf(pair.second));
         if (theirs.schema().isUnlabelled(classes.second)) continue;
@@ -120,6 +154,7 @@ MergeReport mergeLabels(Project& project, Editor& editor, const Path& other, con
             report.conflicts[classes] += points;
     }
     takeClasses(change, theirs, report);
+    takeObjects(change, theirs, project.info(), options, report);
     takeRemarks(change, theirs, project.info(), options.scans, report);
 
     const PointQuery query = queryInPlay(project, {.window = options.scans});

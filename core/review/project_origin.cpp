@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/base/parallel.h"
-#include "core/model/eigen.h"
+#include "core/model/cuboid.h"
 #include "core/project/project_labels.h"
 #include "core/project/source_link.h"
 #include "core/review/label_origin.h"
@@ -10,10 +10,6 @@
 
 namespace stipple {
 namespace {
-
-Pose inverseOf(const Pose& pose) {
-    return toPose(toEigen(pose).inverse());
-}
 
 /// The positions in a project's index, for when its source is out of reach, as a colleague's usually is.
 class IndexedPoints final : public Source {
@@ -97,6 +93,7 @@ public:
         ownClasses = true;
         importedClasses = link.importedClasses;
         for (const auto& [id, count] : now.counts->total().byClass()) idsInUse.insert(id);
+        objects = now.objects;
         remarks = *now.remarks;
         for (Remark& remark : remarks) remark.position = inverseOf(scans[remark.scan].pose) * remark.position;
     }

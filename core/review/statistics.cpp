@@ -2,19 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "core/io/text/cells.h"
+
 namespace stipple {
-namespace {
-
-std::string textCell(const std::string& text) {
-    const std::size_t first = text.find_first_not_of(" \t\r\n");
-    const bool formula =
-        first != std::string::npos && std::string_view("=+-@").find(text[first]) != std::string_view::npos;
-    std::string cell = formula ? "\"'" : "\"";
-    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-    return cell + '"';
-}
-
-}  // namespace
 
 std::vector<ClassStatistics> classStatistics(const Tally& tally, const Schema& schema) {
     std::map<ClassId, std::size_t> objects;

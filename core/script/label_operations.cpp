@@ -117,6 +117,7 @@ void runAndReply(ScriptState& state, const ProjectCommand& command, Reply& reply
     if (instanceOf(outcome.target) != 0) reply["instance"] = instanceOf(outcome.target);
     if (outcome.onlyFirstScans) reply["indexed_scans"] = *outcome.onlyFirstScans;
     if (outcome.remark) reply["remark"] = *outcome.remark;
+    if (!outcome.notes.empty()) reply["notes"] = outcome.notes;
     if (outcome.merge) reply.update(Reply::parse(toJson(*outcome.merge)));
 }
 

@@ -50,6 +50,8 @@ Operations rayOperations();
 Operations snapshotOperations();
 /// Those for classes, remarks and the frame.
 Operations entryOperations();
+/// Those for boxes and attributes.
+Operations objectOperations();
 
 /// Runs a command in the script's workspace, or in `workspace`, and reports it.
 void runAndReply(ScriptState& state, const ProjectCommand& command, Reply& reply,

@@ -35,6 +35,7 @@ Reply runLine(ScriptState& state, std::string_view line) {
         all.merge(rayOperations());
         all.merge(snapshotOperations());
         all.merge(entryOperations());
+        all.merge(objectOperations());
         return all;
     }();
     const Stopwatch stopwatch;

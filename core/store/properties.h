@@ -17,10 +17,12 @@ inline constexpr const char* sealPrefix = "seal.";
 /// Goes before the name of each setting.
 inline constexpr const char* settingPrefix = "setting.";
 
-/// The history covers these three.
+/// The history covers the rest.
 inline constexpr const char* schema = "schema";
 inline constexpr const char* frame = "frame";
 /// Goes before the id of each remark.
 inline constexpr const char* remarkPrefix = "remark.";
+/// Goes before the id of each object that has a record.
+inline constexpr const char* objectPrefix = "object.";
 
 }  // namespace stipple::property

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "core/io/classes/attribute_json.h"
 #include "core/io/schema_file.h"
 #include "core/io/text/cells.h"
 #include "core/io/text/json_depth.h"
@@ -63,6 +64,8 @@ std::string toJson(const Schema& schema) {
                                    {"countable", info.countable}});
         if (info.digit) json["classes"].back()["digit"] = *info.digit;
     }
+    for (const AttributeInfo& attribute : schema.attributes)
+        json["attributes"].emplace_back(jsonOf(attribute));
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
@@ -79,6 +82,13 @@ Schema schemaFromJson(const std::string& text) try {
         schema.unlabelledIds.clear();
         for (const Json& id : json["unlabelled"]) schema.unlabelledIds.push_back(toClassId(id));
         if (schema.unlabelledIds.empty()) fail("\"unlabelled\" needs at least one id");
+    }
+    for (const Json& entry : json.value("attributes", Json::array())) {
+        Fields fields(Argument(entry, "attributes"));
+        const AttributeInfo attribute = readAttributeInfo(fields);
+        if (schema.findAttribute(attribute.name) != nullptr)
+            fail("the attribute \"{}\" occurs twice", excerpt(attribute.name));
+        schema.attributes.push_back(attribute);
     }
     if (json.contains("initial")) {
         schema.initialClass = toClassId(json["initial"]);

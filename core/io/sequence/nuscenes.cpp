@@ -1,41 +1,19 @@
 // nuScenes keeps its scans in one folder for all scenes, and JSON tables say which belong together.
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "core/io/ambiguity.h"
 #include "core/io/paths.h"
+#include "core/io/sequence/nuscenes_tables.h"
 #include "core/io/sequence/source_files.h"
-#include "core/io/text/json_depth.h"
 #include "core/model/eigen.h"
 
 namespace stipple {
 namespace {
 
 using Json = nlohmann::json;
-
-/// One row at a time, because the tables of the full data set take gigabytes.
-void forEachRow(const Path& table, const std::function<void(const Json&)>& use) try {
-    std::ifstream stream(table);
-    if (!stream) failWithErrno(table, "open");
-    constexpr std::size_t mostValuesInARow = 10'000;
-    std::size_t values = 0;
-    const Json emptied = Json::parse(stream, [&](int depth, Json::parse_event_t event, Json& row) {
-        if (depth > deepestJson) failIn(table, "the JSON is nested more than {} deep", deepestJson);
-        if (++values > mostValuesInARow)
-            failIn(table, "not a nuScenes table: a row holds over {} values", mostValuesInARow);
-        if (depth != 1 || event != Json::parse_event_t::object_end) return true;
-        values = 0;
-        use(row);
-        return false;
-    });
-    if (!emptied.is_array()) failIn(table, "not a nuScenes table: it is no list");
-} catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
-    failIn(table, "not a nuScenes table: {}", cause.substr(cause.find("] ") + 2));
-}
 
 struct Frame {
     std::string token, egoPose, sensor;

@@ -52,6 +52,15 @@ std::string_view trimmed(std::string_view text) {
     return text;
 }
 
+std::string textCell(const std::string& text) {
+    const std::size_t first = text.find_first_not_of(" \t\r\n");
+    const bool formula =
+        first != std::string::npos && std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+    std::string cell = formula ? "\"'" : "\"";
+    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    return cell + '"';
+}
+
 std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 100;
     std::string shown(text.substr(0, longest));

@@ -20,6 +20,8 @@ std::string lowerCase(std::string_view text);
 std::string_view trimmed(std::string_view text);
 /// A short, printable piece of `text` for a message.
 std::string excerpt(std::string_view text);
+/// In quotes, for CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+std::string textCell(const std::string& text);
 
 /// Blank, nothing but separators, or a comment that starts with # or //.
 bool holdsNoData(std::string_view line);

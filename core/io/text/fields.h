@@ -21,6 +21,7 @@ class Argument {
 public:
     Argument(const nlohmann::json& value, std::string name) : value_(&value), name_(std::move(name)) {}
 
+    const nlohmann::json& json() const { return *value_; }
     bool isText() const;
     bool boolean() const;
     std::string text() const;
