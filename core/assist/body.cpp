@@ -7,19 +7,28 @@
 namespace stipple {
 namespace {
 
-// Lengths are in metres.
-/// Surfaces that come this near each other touch.
-constexpr double touching = 0.2;
-/// For a person, who is dense and has no glass, and for a vehicle that is caught in a tangle.
-constexpr double touchingTightly = 0.12;
-/// Glass, dark paint and shadows leave gaps this wide within one vehicle.
-constexpr double widestGap = 1.0;
-/// How far a click reaches where there is no piece for it to take or leave as a whole.
-constexpr double clickReach = 0.8;
+/// Lengths are in metres.
+struct BodyTuning {
+    /// Surfaces that come this near each other touch.
+    double touching = 0.2;
+    /// For a person, who is dense and has no glass, and for a vehicle that is caught in a tangle.
+    double touchingTightly = 0.12;
+    /// Glass, dark paint and shadows leave gaps this wide within one vehicle.
+    double widestGap = 1.0;
+    double gapPerLength = 0.3;
+    /// How far a click reaches where there is no piece for it to take or leave as a whole.
+    double clickReach = 0.8;
 
-constexpr double shortestPerson = 1.45;
-/// From the axis of a person.
-constexpr double shoulderReach = 0.4;
+    double shortestPerson = 1.45;
+    /// From the axis of a person.
+    double shoulderReach = 0.4;
+    double headSize = 0.22;
+
+    double tyreHeight = 0.04;
+    double sillHeight = 0.12;
+    double overhang = 0.08;
+};
+constexpr BodyTuning tuning;
 
 struct Size {
     double length, width, height;
@@ -52,8 +61,7 @@ bool belongs(const Extent& body, const Extent& piece, double gap) {
     const bool inOutline = both.footprint.length() < body.footprint.length() + 0.15 &&
                            both.footprint.width() < body.footprint.width() + 0.15;
     if (inOutline && piece.bottom < body.top + 0.4 && piece.top < body.top + 0.8) return true;
-    constexpr double gapPerLength = 0.3;
-    if (slender(body) || slender(piece) || gap > gapPerLength * std::max(both.footprint.length(), 1.5))
+    if (slender(body) || slender(piece) || gap > tuning.gapPerLength * std::max(both.footprint.length(), 1.5))
         return false;
     return body.top > car.height ? lorry.holds(both) && both.top < body.top + 0.5 : car.holds(both);
 }
@@ -71,7 +79,8 @@ std::vector<Vec3> standingAmong(std::span<const Sample> seeds) {
 class Assembly {
 public:
     Assembly(std::span<const Sample> standing, double touchingAt, const Seeds& seeds)
-        : pieces_(standing, touchingAt),
+        : pieces_(standing, touchingAt * seeds.looseness),
+ looseness_(seeds.looseness),
           taken_(pieces_.voxelCount()),
           inside_{pieces_.voxelNear(seeds.inside[0].position)} {
         for (const Vec3& seed : standingAmong(std::span(seeds.inside).subspan(1))) addSeed(seed, inside_);
@@ -86,7 +95,7 @@ public:
         const Piece& piece = pieces_[pieces_.pieceAt(inside_.front())];
         // The far side of a car comes apart into upright strips too, but those are flat or sparse.
         constexpr std::size_t fewestVoxels = 60;
-        return person.holds(piece.extent) && piece.extent.bottom < 0.6 && piece.extent.top > shortestPerson &&
+        return person.holds(piece.extent) && piece.extent.bottom < 0.6 && piece.extent.top > tuning.shortestPerson &&
                piece.extent.footprint.width() > 0.25 && piece.voxels.size() >= fewestVoxels;
     }
 
@@ -103,14 +112,14 @@ private:
     /// A seed from another stretch of a track may have nothing near it here.
     void addSeed(const Vec3& seed, std::vector<int>& voxels) {
         const int voxel = pieces_.voxelNear(seed);
-        if (pieces_.distance(voxel, seed) < touching) voxels.push_back(voxel);
+        if (pieces_.distance(voxel, seed) < tuning.touching * std::max(1.0, looseness_)) voxels.push_back(voxel);
     }
 
     void take(int number) {
         members_.insert(number);
         for (const int voxel : pieces_[number].voxels) taken_[voxel] = true;
         extent_ = extent_.joined(pieces_[number].extent);
-        if (lorry.holds(extent_)) pieces_.measureGaps(number, widestGap, taken_, gaps_);
+        if (lorry.holds(extent_)) pieces_.measureGaps(number, tuning.widestGap * looseness_ * looseness_, taken_, gaps_);
     }
 
     /// Nearest first, in rounds. The outline of anything larger than a lorry encloses other things.
@@ -135,7 +144,7 @@ private:
         }
         // What was missed is caught in something larger, such as a hedge.
         for (const int voxel : pieces_[number].voxels)
-            taken_[voxel] = taken_[voxel] || pieces_.distance(voxel, seed) < clickReach;
+            taken_[voxel] = taken_[voxel] || pieces_.distance(voxel, seed) < tuning.clickReach;
     }
 
     void exclude(int number) {
@@ -155,6 +164,7 @@ private:
     }
 
     Pieces pieces_;
+    double looseness_;
     std::vector<bool> taken_;
     /// The seeds' voxels.
     std::vector<int> inside_;
@@ -176,12 +186,12 @@ std::vector<bool> standingPartOf(std::span<const Sample> samples, const Seeds& s
         return std::max(std::abs(offset.x), std::abs(offset.y)) < 1.5 * person.length;
     });
     if (close.empty()) return taken;
-    Assembly loose(standing, touching, seeds);
+    Assembly loose(standing, tuning.touching, seeds);
     std::optional<Assembly> tight;
-    if (!rider.holds(loose.firstExtent()) && Assembly(close, touchingTightly, seeds).startsOnAPerson()) {
-        tight.emplace(standing, touchingTightly, seeds);
+    if (!rider.holds(loose.firstExtent()) && Assembly(close, tuning.touchingTightly, seeds).startsOnAPerson()) {
+        tight.emplace(standing, tuning.touchingTightly, seeds);
     } else if (isTangle(loose.firstExtent())) {
-        const Extent& freed = tight.emplace(standing, touchingTightly, seeds).firstExtent();
+        const Extent& freed = tight.emplace(standing, tuning.touchingTightly, seeds).firstExtent();
         if (!car.holds(freed) || freed.footprint.length() < person.length) tight.reset();
     }
     Assembly& assembly = tight ? *tight : loose;
@@ -201,22 +211,21 @@ double apart(const Vec3& first, const Vec3& second) {
 
 /// The middle of a head that stands out above everything round the click, with a torso below it.
 std::optional<Vec3> headOver(const Vec3& click, const Samples& body) {
-    constexpr double headSize = 0.22;
     constexpr std::size_t fewestPoints = 8;
     double top = 0;
     for (const Sample& sample : body) {
-        if (apart(sample.position, click) < shoulderReach) top = std::max(top, sample.height.metres());
+        if (apart(sample.position, click) < tuning.shoulderReach) top = std::max(top, sample.height.metres());
     }
-    if (top < shortestPerson || top > person.height) return std::nullopt;
+    if (top < tuning.shortestPerson || top > person.height) return std::nullopt;
     std::vector<Vec3> head;
     std::size_t torso = 0;
     for (const Sample& sample : body) {
         const double below = top - sample.height.metres();
-        if (below < headSize && apart(sample.position, click) < 3 * shoulderReach)
+        if (below < tuning.headSize && apart(sample.position, click) < 3 * tuning.shoulderReach)
             head.push_back(sample.position);
-        torso += below > headSize && below < 3 * headSize && apart(sample.position, click) < shoulderReach;
+        torso += below > tuning.headSize && below < 3 * tuning.headSize && apart(sample.position, click) < tuning.shoulderReach;
     }
-    if (head.size() < fewestPoints || torso < 2 * head.size() || Footprint(head).length() > 2 * headSize)
+    if (head.size() < fewestPoints || torso < 2 * head.size() || Footprint(head).length() > 2 * tuning.headSize)
         return std::nullopt;
     return boundsOf(head).centre();
 }
@@ -225,11 +234,11 @@ std::optional<Vec3> headOver(const Vec3& click, const Samples& body) {
 void freePerson(std::span<const Sample> samples, const Seeds& seeds, std::vector<bool>& taken) {
     const Samples body = chosen(samples, taken);
     const std::optional<Vec3> head = headOver(seeds.inside.front().position, body);
-    const auto elsewhere = [&](const Sample& seed) { return apart(seed.position, *head) > clickReach; };
+    const auto elsewhere = [&](const Sample& seed) { return apart(seed.position, *head) > tuning.clickReach; };
     if (!head || std::ranges::any_of(seeds.inside, elsewhere) || rider.holds({Footprint(positionsOf(body))}))
         return;
     for (std::size_t place = 0; place < samples.size(); ++place)
-        taken[place] = taken[place] && apart(samples[place].position, *head) < shoulderReach;
+        taken[place] = taken[place] && apart(samples[place].position, *head) < tuning.shoulderReach;
 }
 
 /// Adds wheels and feet: what is just off the ground under the body, and what is on it right under a low
@@ -241,17 +250,14 @@ void addUnderside(std::span<const Sample> samples, std::vector<bool>& taken) {
         all.push_back(fromAbove(sample.position));
         if (sample.height.metres() < 2 * clearance) low.push_back(all.back());
     }
-    constexpr double tyreHeight = 0.04;
-    constexpr double sillHeight = 0.12;
-    constexpr double overhang = 0.08;
     const Footprint outline(Voxels(all, 0.03).centres);
     const Neighbours lowParts(low);
     for (std::size_t place = 0; place < samples.size(); ++place) {
         const Sample& sample = samples[place];
         const double height = sample.height.metres();
-        if (standsClear(sample) || height < tyreHeight || outline.distanceTo(sample.position) > overhang)
+        if (standsClear(sample) || height < tuning.tyreHeight || outline.distanceTo(sample.position) > tuning.overhang)
             continue;
-        taken[place] = height > sillHeight || lowParts.distanceTo(fromAbove(sample.position)) < overhang;
+        taken[place] = height > tuning.sillHeight || lowParts.distanceTo(fromAbove(sample.position)) < tuning.overhang;
     }
 }
 
@@ -267,7 +273,7 @@ void moveCut(std::span<const Sample> samples, const Sample& click, bool inside, 
     const double clickApart = body.distanceTo(click.position);
     for (std::size_t place = 0; place < samples.size(); ++place) {
         const Sample& sample = samples[place];
-        if (standsClear(sample) || (sample.position - click.position).norm() > clickReach) continue;
+        if (standsClear(sample) || (sample.position - click.position).norm() > tuning.clickReach) continue;
         const bool above = sample.height.metres() > cut;
         const double further = body.distanceTo(sample.position) - clickApart;
         if (inside ? above && (cut > past || further < past) : !above && further > -past)

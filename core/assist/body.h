@@ -19,6 +19,8 @@ struct Seeds {
     /// The first is the object. The rest are parts of it that were missed.
     Samples inside;
     Samples outside;
+    /// Scales the gaps that count as touching: below 1 for a smaller candidate, and above it for a larger.
+    double looseness = 1;
 };
 
 /// Which of the samples make up the one thing at the seeds, down to the ground.

@@ -1,7 +1,9 @@
 #include "core/assist/draft.h"
 
+#include "core/assist/connected.h"
 #include "core/assist/ground.h"
 #include "core/assist/propagate.h"
+#include "core/columns/stage.h"
 #include "core/edit/preview.h"
 #include "core/project/project.h"
 
@@ -30,7 +32,14 @@ struct Draft::Finder {
             before && before->click.node == surface.click.node && before->click.slot == surface.click.slot;
         next.surface_ =
             sameClick ? std::move(*last.surface_) : GrownSurface(project, play, surface.click, progress);
-        next.found.points = next.surface_->within(surface.tolerance);
+        next.length = surface.tolerance.value_or(GrownSurface::usualTolerance * stageOf(project)->smallness() * surface.widening);
+        next.found.points = next.surface_->within(next.length);
+    }
+
+    void operator()(const assist::Connected& connected) const {
+        next.tool_ = "connected";
+        next.length = connected.gap.value_or(usualConnectingGap(project) * connected.widening);
+        next.found.points = connectedPoints(project, play, connected.click, next.length, progress);
     }
 
     void operator()(const assist::Propagate& labels) const {
@@ -48,9 +57,14 @@ struct Draft::Finder {
 
     void operator()(const assist::Instances& split) const {
         next.tool_ = "instances";
-        next.proposal_ = splitIntoInstances(project, play, split.classId, split.gap, progress);
-        next.proposal_->numberAtCommit();
+        next.proposal_ = splitIntoInstances(project, play, split.classId, split.gap.value_or(usualInstanceGap(project)), progress);
         next.mode_ = Mode::Update;
+    }
+
+    void operator()(const assist::Proposed& proposed) const {
+        next.tool_ = proposed.tool;
+        next.proposal_ = proposed.propose(project, play, progress);
+        next.mode_ = proposed.mode;
     }
 };
 
@@ -79,8 +93,10 @@ EditResult Draft::apply(Editor& editor, const Workspace& workspace, const LabelR
         workspace, [&] { return query(editor.project(), workspace.play); }, rule, tool_, progress);
 }
 
-LabelRule ruleForObject(LabelRule rule) {
-    rule.newInstance |= instanceOf(rule.target) == 0 && !rule.pending && !rule.keepInstance;
+LabelRule ruleForObject(LabelRule rule, const Schema& schema) {
+    // A list that marks no class as countable says nothing either way.
+    const bool countable = schema.describe(classOf(rule.target)).countable || std::ranges::none_of(schema.classes, &ClassInfo::countable);
+    rule.newInstance |= countable && instanceOf(rule.target) == 0 && !rule.pending && !rule.keepInstance;
     return rule;
 }
 

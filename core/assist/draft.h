@@ -7,6 +7,7 @@
 //     show(draft.changes(project, workspace, rule, progress));
 //     run(editor, workspace, command::ApplyDraft{shared(draft), rule}, progress);
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -28,7 +29,16 @@ struct Object {
 
 struct Surface {
     Hit click;
-    double tolerance = GrownSurface::usualTolerance;
+    /// In metres. With none, the usual one for the cloud times `widening`.
+    std::optional<double> tolerance;
+    double widening = 1;
+};
+
+struct Connected {
+    Hit click;
+    /// In metres. With none, the usual one for the cloud times `widening`.
+    std::optional<double> gap;
+    double widening = 1;
 };
 
 struct Propagate {
@@ -41,13 +51,21 @@ struct Fill {};
 
 struct Instances {
     ClassId classId = 0;
-    double gap = usualInstanceGap;
+    /// In metres. With none, the usual one for the cloud.
+    std::optional<double> gap;
+};
+
+/// Labels that a layer above this one works out, such as a prediction's.
+struct Proposed {
+    std::string tool;
+    Mode mode = Mode::NoOverwrite;
+    std::function<Proposal(const Project&, const Play&, Progress&)> propose;
 };
 
 }  // namespace assist
 
-using Assist = std::variant<assist::Ground, assist::Object, assist::Surface, assist::Propagate, assist::Fill,
-                            assist::Instances>;
+using Assist = std::variant<assist::Ground, assist::Object, assist::Surface, assist::Connected, assist::Propagate, assist::Fill,
+                            assist::Instances, assist::Proposed>;
 
 /// An assist's result while the user looks it over and refines it.
 class Draft {
@@ -61,6 +79,8 @@ public:
     bool hasOwnLabels() const { return proposal_.has_value(); }
     /// The points of an object or a surface, and an object's track. The user may correct them.
     FoundObject found;
+    /// In metres: the tolerance of a surface, or the gap of connected points.
+    double length = 0;
 
     /// The points that apply() would change.
     Selection changes(const Project& project, const Workspace& workspace, const LabelRule& rule,
@@ -83,7 +103,7 @@ private:
     std::optional<Mode> mode_;
 };
 
-/// The rule for a click of the object tool in the window: a new object, unless the rule names one.
-LabelRule ruleForObject(LabelRule rule);
+/// The rule for a click of the object tool in the window: a new object, unless the rule names one or the class is not countable.
+LabelRule ruleForObject(LabelRule rule, const Schema& schema);
 
 }  // namespace stipple

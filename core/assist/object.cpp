@@ -1,27 +1,34 @@
 #include "core/assist/object.h"
 
 #include "core/assist/body.h"
+#include "core/assist/small_body.h"
 #include "core/base/error.h"
+#include "core/columns/stage.h"
 #include "core/select/point_query.h"
 
 namespace stipple {
 namespace {
 
-// Lengths are in metres.
-/// A wall or a hedge is cut off this far from the click.
-constexpr double longestReach = 20;
-/// What is smaller than this in one scan grows by no more in the others, however their poses smear it.
-constexpr double carLength = 5;
-/// A further click this near an object corrects it. One further off starts another part.
-constexpr double correctionReach = 2;
-/// A longer stack would smear what the object passes into the object.
-constexpr std::size_t scansPerStack = 20;
+/// Lengths are in metres.
+struct ObjectTuning {
+    /// A wall or a hedge is cut off this far from the click.
+    double longestReach = 20;
+    /// What is smaller than this in one scan grows by no more in the others, however their poses smear it.
+    double carLength = 5;
+    /// A further click this near an object corrects it. One further off starts another part.
+    double correctionReach = 2;
+    /// A longer stack would smear what the object passes into the object.
+    std::size_t scansPerStack = 20;
+    /// From one candidate to the next.
+    double loosenessStep = 1.35;
+};
+constexpr ObjectTuning tuning;
 
 /// Looks in ever larger boxes until the body ends inside one.
 Samples growBody(const std::function<Samples(const Box&)>& samplesIn, const Seeds& seeds, Box known) {
-    const bool small = !known.empty() && known.longestSide() < carLength;
+    const bool small = !known.empty() && known.longestSide() < tuning.carLength;
     for (const Sample& seed : seeds.inside) known.extend(seed.position);
-    const Box limit = grown(known, small ? carLength : longestReach);
+    const Box limit = grown(known, small ? tuning.carLength : tuning.longestReach);
     Box box = grown(known, 2);
     while (true) {
         const Samples samples = samplesIn(box);
@@ -34,8 +41,8 @@ Samples growBody(const std::function<Samples(const Box&)>& samplesIn, const Seed
 
 class Finder {
 public:
-    Finder(const Project& project, const Play& play, const Progress& progress)
-        : project_(project), play_(play), progress_(progress) {}
+    Finder(const Project& project, const Play& play, double looseness, const Progress& progress)
+        : project_(project), play_(play), looseness_(looseness), progress_(progress) {}
 
     Samples samplesAt(const std::vector<Hit>& clicks) const {
         Samples samples;
@@ -54,7 +61,7 @@ public:
         const Sample first = inside.front();
         const Play ownScan = withScans(play_, first.scan, first.scan);
         const Samples seen = growBody(
-            [&](const Box& box) { return gather(project_, ownScan, box, progress_); }, {{first}}, {});
+            [&](const Box& box) { return gather(project_, ownScan, box, progress_); }, {{first}, {}, looseness_}, {});
         FoundObject found{.track = follow(project_, play_, seen, progress_)};
         const auto inOwnFrame = [&](Sample sample) -> std::optional<Sample> {
             if (found.track.empty()) return sample;
@@ -65,10 +72,10 @@ public:
 
         Box known = boundsOf({{inOwnFrame(first)->position}});
         for (const Sample& sample : seen) known.extend(inOwnFrame(sample)->position);
-        Seeds seeds;
+        Seeds seeds{.looseness = looseness_};
         std::erase_if(inside, [&](const Sample& click) {
             const std::optional<Sample> own = inOwnFrame(click);
-            if (!own || !grown(known, correctionReach).contains(own->position)) return false;
+            if (!own || !grown(known, tuning.correctionReach).contains(own->position)) return false;
             seeds.inside.push_back(*own);
             return true;
         });
@@ -93,7 +100,7 @@ private:
     }
 
     Selection along(const Track& track, const Seeds& seeds, const Box& known) const {
-        std::vector<Track> stretches((track.size() + scansPerStack - 1) / scansPerStack);
+        std::vector<Track> stretches((track.size() + tuning.scansPerStack - 1) / tuning.scansPerStack);
         std::size_t place = 0;
         for (const auto& stance : track) stretches[place++ * stretches.size() / track.size()].insert(stance);
         Selection points;
@@ -108,6 +115,7 @@ private:
 
     const Project& project_;
     const Play& play_;
+    double looseness_;
     const Progress& progress_;
 };
 
@@ -121,10 +129,20 @@ Selection selectionOf(const std::vector<Hit>& clicks) {
 
 FoundObject findObject(const Project& project, const Play& play, const Clicks& clicks,
                        const Progress& progress) {
-    const Finder finder(project, play, progress);
+    const auto stage = stageOf(project);
+    const double looseness = std::pow(tuning.loosenessStep, clicks.size) * stage->sparseness();
+    const Finder finder(project, play, looseness, progress);
     Samples inside = finder.samplesAt(clicks.inside);
     const Samples outside = finder.samplesAt(clicks.outside);
-    FoundObject found = finder.findNext(inside, outside);
+    FoundObject found;
+    if (stage->hasSupport()) {
+        constexpr double reachMetres = 0.6;
+        const Samples near = gather(project, play, grown(boundsOf(positionsOf(inside)), reachMetres), progress);
+        found.points = selectionOf(chosen(near, smallBodyAt(near, {inside, outside, looseness}, *stage)));
+        inside.clear();
+    } else {
+        found = finder.findNext(inside, outside);
+    }
     while (!inside.empty())
         found.points.combine(Selection::Combine::Add, finder.findNext(inside, outside).points);
     if (found.points.nodes().empty()) fail("the click is on the ground, not on an object");

@@ -10,6 +10,10 @@ struct Clicks {
     /// The first chooses the object, and the rest add to it.
     std::vector<Hit> inside;
     std::vector<Hit> outside;
+    /// Steps from the usual candidate to smaller ones, below 0, and larger ones.
+    int size = 0;
+
+    static constexpr int mostSteps = 4;
 };
 
 struct FoundObject {

@@ -2,6 +2,7 @@
 
 #include "core/assist/body.h"
 #include "core/base/error.h"
+#include "core/columns/stage.h"
 #include "core/select/point_query.h"
 #include "core/select/screen_mask.h"
 
@@ -18,8 +19,9 @@ ObjectStack::ObjectStack(const Project& project, const Play& play, const FoundOb
         if (track.contains(sample.scan)) bounds_.extend(track.at(sample.scan).toOwn(sample.position));
     }
     if (bounds_.empty()) fail("none of the object is in play");
+    const auto stage = stageOf(project);
     constexpr double surroundingsMetres = 1.5;
-    const Box around = grown(bounds_, surroundingsMetres);
+    const Box around = grown(bounds_, surroundingsMetres * stage->smallness());
     std::map<NodeId, Slots> members;
     for (const NodeId node : object.points.nodes()) members[node] = object.points.slotsIn(node);
     for (const Sample& sample : track.empty() ? gather(project, play, around, progress)
@@ -31,6 +33,8 @@ ObjectStack::ObjectStack(const Project& project, const Play& play, const FoundOb
         taken_.push_back(member);
     }
     offTrack_.combine(Selection::Combine::Subtract, selectionOf(samples_));
+    for (Sample& sample : samples_) sample.position = stage->toWorld(sample.position);
+    bounds_ = stage->toWorld(bounds_);
 }
 
 void ObjectStack::correct(const Camera& camera, const Outline& outline, bool add) {

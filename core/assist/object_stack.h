@@ -12,7 +12,7 @@ public:
     ObjectStack(const Project& project, const Play& play, const FoundObject& object,
                 const Progress& progress);
 
-    /// With their positions in the object's frame.
+    /// With their positions in the object's frame, but in the world's units and axes.
     const Samples& samples() const { return samples_; }
     bool taken(std::size_t place) const { return taken_[place]; }
     /// Of the object as it was found.

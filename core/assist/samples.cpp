@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/parallel.h"
+#include "core/columns/stage.h"
 #include "core/columns/terrain.h"
 #include "core/project/project.h"
 #include "core/select/point_query.h"
@@ -14,6 +15,7 @@ namespace stipple {
 Samples gather(const Project& project, const PointQuery& query, const Progress& progress,
                WithHeights withHeights) {
     const auto forest = project.forest();
+    const auto stage = stageOf(project);
     const bool keepInCache = fitsCache(project, query.nodes);
     std::vector<Samples> parts(query.nodes.size());
     std::atomic<std::size_t> total = 0;
@@ -36,7 +38,7 @@ Samples gather(const Project& project, const PointQuery& query, const Progress& 
             const std::uint32_t slot = slots[place];
             while (slot >= run->range.end) ++run;
             parts[part].push_back(
-                {geometry.position(slot), heights[place], run->scan, labels.labels[slot], node.id(), slot});
+                {stage->place(geometry.position(slot)), heights[place], run->scan, labels.labels[slot], node.id(), slot});
         }
     });
     Samples samples;
@@ -45,9 +47,11 @@ Samples gather(const Project& project, const PointQuery& query, const Progress& 
     return samples;
 }
 
-Samples gather(const Project& project, Play play, const Box& box, const Progress& progress) {
-    play.clip = play.clip ? play.clip->intersection(box) : box;
-    return gather(project, queryInPlay(project, play), progress);
+Samples gather(const Project& project, Play play, const Box& box, const Progress& progress, WithHeights withHeights) {
+    // The margin is for rounding, which must not lose a point on a face.
+    const Box world = stageOf(project)->toWorld(grown(box, 1e-6));
+    play.clip = play.clip ? play.clip->intersection(world) : world;
+    return gather(project, queryInPlay(project, play), progress, withHeights);
 }
 
 Play withScans(Play play, std::uint32_t first, std::uint32_t last) {

@@ -14,6 +14,7 @@ struct PointQuery;
 
 /// A point of the project, in memory for an assist to work on.
 struct Sample {
+    /// On the project's Stage: in metres, with z up.
     Vec3 position;
     Height height;
     std::uint32_t scan = 0;
@@ -35,8 +36,8 @@ enum class WithHeights { Yes, No };
 /// The points of the query, node by node. `progress` only cancels.
 Samples gather(const Project& project, const PointQuery& query, const Progress& progress,
                WithHeights withHeights = WithHeights::Yes);
-/// The points in play inside the box.
-Samples gather(const Project& project, Play play, const Box& box, const Progress& progress);
+/// The points in play inside a finite box on the stage.
+Samples gather(const Project& project, Play play, const Box& box, const Progress& progress, WithHeights withHeights = WithHeights::Yes);
 
 /// The play with only those of its scans from `first` to `last`, which must be in its window.
 Play withScans(Play play, std::uint32_t first, std::uint32_t last);

@@ -4,13 +4,14 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/columns/stage.h"
 #include "core/spatial/neighbours.h"
 #include "core/spatial/plane_fit.h"
 
 namespace stipple {
 namespace {
 
-// Lengths are in metres.
+// Lengths are in metres, for a street. A small scene is magnified to that size.
 constexpr double reach = 20;
 constexpr double voxelSide = 0.12;
 /// A plane is fitted to the voxels this near to a place and this near to the plane before it.
@@ -127,7 +128,11 @@ std::vector<Arrival> flood(const Voxels& voxels, int start, std::vector<Patch>& 
 
 GrownSurface::GrownSurface(const Project& project, const Play& play, const Hit& click,
                            const Progress& progress) {
-    const Samples samples = gather(project, play, grown({click.position, click.position}, reach), progress);
+    const auto stage = stageOf(project);
+    const double scale = stage->smallness();
+    const Vec3 start = stage->place(click.position);
+    Samples samples = gather(project, play, grown({start, start}, reach * std::sqrt(scale)), progress, WithHeights::No);
+    for (Sample& sample : samples) sample.position = sample.position * (1 / scale);
     const auto clicked =
         std::ranges::find_if(samples, [&](const Sample& sample) { return sample.is(click); });
     if (clicked == samples.end()) fail("point {} of scan {} is not in play", click.id.index, click.id.scan);
@@ -141,7 +146,7 @@ GrownSurface::GrownSurface(const Project& project, const Play& play, const Hit& 
         const double tolerance =
             std::max(arrival.tolerance, std::abs(patches[arrival.patch].plane.at(sample.position)));
         if (tolerance <= widestTolerance)
-            members_.push_back({sample.node, sample.slot, static_cast<float>(tolerance)});
+            members_.push_back({sample.node, sample.slot, static_cast<float>(tolerance * scale)});
     }
 }
 

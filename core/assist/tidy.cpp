@@ -1,16 +1,29 @@
 #include "core/assist/tidy.h"
 
 #include "core/assist/ballot.h"
+#include "core/assist/connected.h"
+#include "core/columns/stage.h"
 #include "core/project/project.h"
-#include "core/spatial/disjoint_sets.h"
 
 namespace stipple {
+namespace {
+
+/// Lengths are in metres, for a street.
+struct TidyTuning {
+    int voters = 16;
+    double votingReach = 1;
+    /// A point at the edge of a large unlabelled patch has half of its neighbours labelled, and must stay.
+    double majority = 0.65;
+    double instanceGap = 0.5;
+    /// A smaller cluster is a stray, and keeps no instance.
+    int fewestPoints = 10;
+};
+constexpr TidyTuning tuning;
+
+}  // namespace
 
 Proposal fillSpecks(const Project& project, const Play& play, Progress& progress) {
-    constexpr int voters = 16;
-    constexpr double reachMetres = 1;
-    // A point at the edge of a large unlabelled patch has half of its neighbours labelled, and must stay.
-    constexpr double majority = 0.65;
+    const double reachMetres = tuning.votingReach * stageOf(project)->smallness();
     const Project::Snapshot now = project.snapshot();
     const auto unlabelled = [&](Label label) { return now.schema->isUnlabelled(classOf(label)); };
     const std::vector<std::uint32_t> scans = scansIn(project, play.window);
@@ -27,13 +40,13 @@ Proposal fillSpecks(const Project& project, const Play& play, Progress& progress
         const Neighbours neighbours(positionsOf(samples));
         const auto choose = [&](const Sample& sample, Neighbours::Found& found) -> std::optional<Label> {
             if (!unlabelled(sample.label)) return std::nullopt;
-            neighbours.nearest(sample.position, voters, found);
+            neighbours.nearest(sample.position, tuning.voters, found);
             Ballot ballot;
             for (std::size_t place = 0; place < found.places.size(); ++place) {
                 if (found.squaredDistances[place] < reachMetres * reachMetres)
                     ballot.add(samples[found.places[place]].label, 1);
             }
-            const std::optional<Label> label = ballot.winner(majority);
+            const std::optional<Label> label = ballot.winner(tuning.majority);
             return label && !unlabelled(*label) ? label : std::nullopt;
         };
         proposal.add(samples, chooseLabels(samples, choose, progress));
@@ -41,37 +54,38 @@ Proposal fillSpecks(const Project& project, const Play& play, Progress& progress
     return proposal;
 }
 
+double usualInstanceGap(const Project& project) {
+    return tuning.instanceGap * stageOf(project)->smallness();
+}
+
+std::vector<InstanceId> objectsAmong(std::span<const Sample> samples, double gap, const Progress& progress) {
+    const std::vector<int> clusters = clustersOf(positionsOf(samples), gap, progress);
+    std::vector<int> sizes(samples.size());
+    for (const int cluster : clusters) ++sizes[cluster];
+    std::vector<InstanceId> ofCluster(sizes.size());
+    InstanceId last = 0;
+    for (std::size_t cluster = 0; cluster < sizes.size(); ++cluster) {
+        if (sizes[cluster] < tuning.fewestPoints) continue;
+        if (++last == 0) fail("that would make more than {} objects of one class; put fewer points in play", UINT16_MAX);
+        ofCluster[cluster] = last;
+    }
+    std::vector<InstanceId> objects(samples.size());
+    std::ranges::transform(clusters, objects.begin(), [&](int cluster) { return ofCluster[cluster]; });
+    return objects;
+}
+
 Proposal splitIntoInstances(const Project& project, const Play& play, ClassId classId, double gap,
                             Progress& progress) {
-    // A smaller cluster is a stray, and keeps no instance.
-    constexpr int fewestPoints = 10;
     if (project.schema()->isUnlabelled(classId))
         fail("class {} means unlabelled, and has no instances", classId);
     const auto wanted = [&](Label label) { return label == makeLabel(classId); };
     const Samples samples = gather(project, queryLabels(project, play, wanted), progress, WithHeights::No);
-    const Voxels voxels(positionsOf(samples), gap / 4);
-    const Neighbours neighbours(voxels.centres);
-    DisjointSets clusters(voxels.centres.size());
-    Neighbours::Found found;
-    for (int voxel = 0; voxel < std::ssize(voxels.centres); ++voxel) {
-        progress.throwIfCancelled();
-        neighbours.within(voxels.centres[voxel], gap, found);
-        for (const int other : found.places) clusters.join(voxel, other);
-    }
-
-    std::vector<int> sizes(voxels.centres.size());
-    for (const int voxel : voxels.ofPoint) ++sizes[clusters.find(voxel)];
-    std::vector<std::optional<Label>> ofCluster(sizes.size());
-    Tally inUse = project.counts()->total();
-    for (std::size_t cluster = 0; cluster < sizes.size(); ++cluster) {
-        if (sizes[cluster] >= fewestPoints)
-            inUse.add(ofCluster[cluster].emplace(makeLabel(classId, inUse.freeInstance(classId))), 1);
-    }
-    std::vector<std::optional<Label>> labels(samples.size());
-    std::ranges::transform(voxels.ofPoint, labels.begin(),
-                           [&](int voxel) { return ofCluster[clusters.find(voxel)]; });
+    std::vector<std::optional<Label>> labels;
+    for (const InstanceId object : objectsAmong(samples, gap, progress))
+        labels.push_back(object == 0 ? std::nullopt : std::optional(makeLabel(classId, object)));
     Proposal proposal;
     proposal.add(samples, labels);
+    proposal.numberAtCommit();
     return proposal;
 }
 

@@ -1,3 +1,4 @@
+#include "core/learn/learner.h"
 #include "core/project/project.h"
 #include "core/script/arguments.h"
 #include "core/script/operation.h"
@@ -6,6 +7,7 @@ namespace stipple {
 namespace {
 
 constexpr std::size_t mostClicks = 1000;
+constexpr double widestGap = 100;
 
 Hit readClick(const ScriptState& state, const Argument& field) {
     Fields fields(field);
@@ -23,11 +25,11 @@ std::vector<Hit> readClicks(const ScriptState& state, const std::optional<Argume
     return clicks;
 }
 
-double readLength(const std::optional<Argument>& field, double usual, double most) {
+std::optional<double> readLength(const std::optional<Argument>& field, double most) {
     constexpr double least = 0.001;
     if (field && (field->number() < least || field->number() > most))
         field->reject(fmt::format("from {} to {}", least, most));
-    return field ? field->number() : usual;
+    return field ? std::optional(field->number()) : std::nullopt;
 }
 
 Work assistWork(ScriptState& state, Assist assist, LabelRule rule) {
@@ -44,14 +46,37 @@ Work object(ScriptState& state, Fields& fields) {
     Clicks clicks;
     clicks.inside = readClicks(state, fields["clicks"], 1);
     clicks.outside = readClicks(state, fields.optional("exclude"), 0);
+    if (const auto size = fields.optional("size")) {
+        if (std::abs(size->number()) > Clicks::mostSteps || size->number() != std::floor(size->number()))
+            size->reject(fmt::format("a whole number from -{0} to {0}", Clicks::mostSteps));
+        clicks.size = static_cast<int>(size->number());
+    }
     return assistWork(state, assist::Object{clicks}, rule);
 }
 
 Work surface(ScriptState& state, Fields& fields) {
-    const double tolerance =
-        readLength(fields.optional("tolerance"), GrownSurface::usualTolerance, GrownSurface::widestTolerance);
+    const auto tolerance =
+        readLength(fields.optional("tolerance"), GrownSurface::widestTolerance);
     const Hit click = readClick(state, fields["click"]);
     return assistWork(state, assist::Surface{click, tolerance}, readRule(fields));
+}
+
+Work connected(ScriptState& state, Fields& fields) {
+    const auto gap = readLength(fields.optional("gap"), widestGap);
+    const Hit click = readClick(state, fields["click"]);
+    return assistWork(state, assist::Connected{click, gap}, readRule(fields));
+}
+
+Work learn(ScriptState& state, Fields& fields) {
+    Acceptance acceptance;
+    if (const auto mode = fields.optional("mode")) acceptance.mode = readMode(*mode);
+    if (const auto confidence = fields.optional("confidence")) {
+        acceptance.confidence = confidence->number();
+        if (acceptance.confidence < 0 || acceptance.confidence > 1) confidence->reject("from 0 to 1");
+    }
+    if (const auto only = fields.optional("class")) acceptance.onlyClass = readClass(*only);
+    if (const auto split = fields.optional("objects")) acceptance.splitObjects = split->boolean();
+    return assistWork(state, learning(acceptance), {});
 }
 
 Work propagateOperation(ScriptState& state, Fields& fields) {
@@ -66,8 +91,7 @@ Work fill(ScriptState& state, Fields&) {
 }
 
 Work instances(ScriptState& state, Fields& fields) {
-    constexpr double widestGap = 100;
-    const double gap = readLength(fields.optional("gap"), usualInstanceGap, widestGap);
+    const auto gap = readLength(fields.optional("gap"), widestGap);
     return assistWork(state, assist::Instances{readClass(fields["class"]), gap}, {});
 }
 
@@ -76,7 +100,7 @@ Work instances(ScriptState& state, Fields& fields) {
 Operations assistOperations() {
     return {{"ground", ground},   {"object", object},
             {"surface", surface}, {"propagate", propagateOperation},
-            {"fill", fill},       {"instances", instances}};
+            {"fill", fill},       {"instances", instances}, {"connected", connected}, {"learn", learn}};
 }
 
 }  // namespace stipple

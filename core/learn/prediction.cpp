@@ -1,0 +1,173 @@
+#include "core/learn/prediction.h"
+
+#include <mutex>
+#include <set>
+
+#include "core/assist/tidy.h"
+#include "core/columns/columns.h"
+#include "core/columns/stage.h"
+#include "core/learn/accepted.h"
+#include "core/project/project.h"
+#include "core/store/store.h"
+
+namespace stipple {
+namespace {
+
+PointQuery narrowedTo(const Prediction& prediction, PointQuery query) {
+    std::erase_if(query.nodes, [&](NodeId node) { return !std::ranges::binary_search(prediction.nodes, node); });
+    return query;
+}
+
+/// The same points, with the countable classes in objects. A stroke of the class that has no instance joins
+/// the object round it.
+Proposal inObjects(const Project& project, const Play& play, const Proposal& proposal, Progress& progress) {
+    const auto schema = project.schema();
+    Proposal split;
+    split.numberAtCommit();
+    for (const auto& [label, points] : proposal.byLabel()) {
+        if (instanceOf(label) != 0 || !schema->describe(classOf(label)).countable) {
+            split.add(label, points);
+            continue;
+        }
+        Samples samples = gather(project, querySelection(project, play, std::make_shared<const Selection>(points)),
+                                 progress, WithHeights::No);
+        const std::size_t proposed = samples.size();
+        const auto drawn = [wanted = label](Label own) { return own == wanted; };
+        std::ranges::copy(gather(project, queryLabels(project, play, drawn), progress, WithHeights::No),
+                          std::back_inserter(samples));
+        const std::vector<InstanceId> objects =
+            objectsAmong(samples, usualInstanceGap(project), progress);
+        const std::set<InstanceId> touched(objects.begin(), objects.begin() + proposed);
+        std::vector<std::optional<Label>> labels(samples.size());
+        for (std::size_t place = 0; place < samples.size(); ++place) {
+            if (touched.contains(objects[place])) labels[place] = makeLabel(classOf(label), objects[place]);
+        }
+        split.add(samples, labels);
+    }
+    return split;
+}
+
+/// The doubt in one cube.
+struct Doubt {
+    double sum = 0;
+    Vec3 weightedPositions;
+};
+
+/// Adds the points in play that accepting the prediction would change, locks apart.
+void propose(const Project& project, const Play& play, const Prediction& prediction,
+             const Acceptance& acceptance, Proposal& proposal, Progress& progress) {
+    const Project::Snapshot now = project.snapshot();
+    const Relabeller relabeller({acceptance.mode}, {}, *now.schema, *now.counts);
+    const PointQuery query = narrowedTo(
+        prediction, acceptance.within ? querySelection(project, play, acceptance.within) : queryInPlay(project, play));
+    std::optional<AcceptedPoints> accepted;
+    if (prediction.learned && acceptance.mode != Mode::NoOverwrite) accepted.emplace(project.store().frozenReader());
+    std::mutex mutex;
+    Progress cancelsOnly;
+    forEachMatch(project, query, cancelsOnly, [&](NodeAccess& node, const Slots& members) {
+        progress.throwIfCancelled();
+        const std::vector<Guess> guesses = prediction.guessesIn(node);
+        const std::vector<Label>& labels = node.labels().labels;
+        Slots drawn;
+        if (accepted) {
+            std::ranges::copy_if(members, std::back_inserter(drawn),
+                                 [&](std::uint32_t slot) { return !now.schema->isUnlabelled(classOf(labels[slot])); });
+            accepted->leaveOut(node, drawn);
+        }
+        std::map<Label, Slots> slotsByLabel;
+        for (const std::uint32_t slot : members) {
+            const Guess& guess = guesses[slot];
+            // A guess with no instance agrees with any object of its class.
+            const bool agrees = guess.label == labels[slot] || guess.label == makeLabel(classOf(labels[slot]));
+            if (guess && !agrees && guess.confidence >= static_cast<float>(acceptance.confidence) &&
+                acceptance.onlyClass.value_or(classOf(guess.label)) == classOf(guess.label) &&
+                relabeller.admits(labels[slot]) && !std::ranges::binary_search(drawn, slot))
+                slotsByLabel[guess.label].push_back(slot);
+        }
+        for (const auto& [label, slots] : slotsByLabel) {
+            Selection points;
+            points.add(node.id(), slots);
+            const std::lock_guard lock(mutex);
+            proposal.add(label, points);
+        }
+    });
+}
+
+}  // namespace
+
+Assist accepting(Predict predict, Acceptance acceptance) {
+    const Mode mode = acceptance.mode;
+    auto find = [predict = std::move(predict), acceptance = std::move(acceptance)](const Project& project, const Play& play, Progress& progress) {
+        if (acceptance.mode == Mode::Delete) fail("a prediction cannot be accepted in the delete mode");
+        Proposal proposal;
+        const auto take = [&](const std::shared_ptr<const Prediction>& part) { propose(project, play, *part, acceptance, proposal, progress); };
+        predict(project, play, take, progress);
+        return acceptance.splitObjects ? inObjects(project, play, proposal, progress) : std::move(proposal);
+    };
+    return assist::Proposed{acceptingTool, mode, std::move(find)};
+}
+
+Assist accepting(std::shared_ptr<const Prediction> prediction, Acceptance acceptance) {
+    return accepting([prediction = std::move(prediction)](const Project&, const Play&, const TakePrediction& take, Progress&) { take(prediction); }, std::move(acceptance));
+}
+
+void showAsColumns(const Project& project, const std::shared_ptr<const Prediction>& prediction, double confidence) {
+    auto& columns = project.derived<Columns>();
+    const ClassId none = project.schema()->unlabelledIds.front();
+    columns.define(column::suggestion, [prediction, none, least = static_cast<float>(confidence)](NodeAccess& node) {
+        std::vector<std::uint16_t> classes;
+        for (const Guess& guess : prediction->guessesIn(node))
+            classes.push_back(guess && guess.confidence >= least ? classOf(guess.label) : none);
+        return ColumnValues(std::move(classes));
+    });
+    columns.define(column::confidence, [prediction](NodeAccess& node) {
+        std::vector<float> values;
+        for (const Guess& guess : prediction->guessesIn(node))
+            values.push_back(guess ? guess.confidence : std::numeric_limits<float>::quiet_NaN());
+        return ColumnValues(std::move(values));
+    });
+}
+
+void removePredictionColumns(const Project& project) {
+    for (const char* name : {column::suggestion, column::confidence}) project.derived<Columns>().remove(name);
+}
+
+std::vector<Box> doubtfulPlaces(const Project& project, const Play& play, const Prediction& prediction,
+                                std::size_t most, Progress& progress) {
+    constexpr double grainsAcross = 16;
+    const double side = grainsAcross * stageOf(project)->grain() / project.frame().metresPerUnit;
+    const auto schema = project.schema();
+    const auto unlabelled = [&](Label label) { return schema->isUnlabelled(classOf(label)); };
+    const PointQuery query = narrowedTo(prediction, withLabels(queryInPlay(project, play), unlabelled));
+    std::map<std::array<double, 3>, Doubt> cubes;
+    std::mutex mutex;
+    progress.begin("Looking for doubt", query.nodes.size());
+    forEachMatch(project, query, progress, [&](NodeAccess& node, const Slots& members) {
+        const std::vector<Guess> guesses = prediction.guessesIn(node);
+        const NodeGeometry& geometry = node.geometry();
+        const std::lock_guard lock(mutex);
+        for (const std::uint32_t slot : members) {
+            constexpr float sure = 0.9F;
+            if (!guesses[slot] || guesses[slot].confidence >= sure) continue;
+            const Vec3 at = geometry.position(slot);
+            // Squared, so that a patch of real doubt beats a dense road with a little.
+            const double doubt = std::pow(1 - guesses[slot].confidence, 2);
+            Doubt& cube = cubes[{std::floor(at.x / side), std::floor(at.y / side), std::floor(at.z / side)}];
+            cube = {cube.sum + doubt, cube.weightedPositions + at * doubt};
+        }
+    });
+    std::vector<Doubt> doubts;
+    doubts.reserve(cubes.size());
+    for (const auto& [cube, doubt] : cubes) doubts.push_back(doubt);
+    std::ranges::sort(doubts, std::greater(), &Doubt::sum);
+    std::vector<Box> places;
+    for (const Doubt& doubt : doubts) {
+        if (places.size() == most) break;
+        const Vec3 centre = doubt.weightedPositions * (1 / doubt.sum);
+        const auto near = [&](const Box& place) { return (place.centre() - centre).norm() < 2 * side; };
+        if (std::ranges::none_of(places, near)) places.push_back(grown({centre, centre}, side / 2));
+    }
+    return places;
+}
+
+}  // namespace stipple

@@ -1,0 +1,150 @@
+#include "ui/learn/predictor.h"
+
+#include <QPointer>
+
+#include "core/review/outside_prediction.h"
+#include "ui/kit/text.h"
+
+namespace stipple::ui {
+namespace {
+
+/// Plainly paler than a label.
+constexpr double tint = 0.45;
+constexpr int viewSettlingMs = 300;
+
+}  // namespace
+
+Predictor::Predictor(Session& session, QObject& parent) : QObject(&parent), session_(session) {
+    viewSettled_.setSingleShot(true);
+    viewSettled_.setInterval(viewSettlingMs);
+    const auto viewMoved = [this] {
+        if (learning()) viewSettled_.start();
+    };
+    connect(&session, &Session::cameraChanged, this, viewMoved);
+    connect(&session, &Session::stateChanged, this, viewMoved);
+    connect(&viewSettled_, &QTimer::timeout, this, [this] {
+        behind_ = true;
+        startNextJob();
+    });
+    connect(&session, &Session::projectChanged, this, &Predictor::catchUp);
+}
+
+void Predictor::startLearning() {
+    if (!session_.project()->complete()) {
+        Q_EMIT session_.advised("Learning can start once the import is complete");
+        return;
+    }
+    stop();
+    learner_ = std::make_shared<std::optional<Learner>>();
+    learnedFrame_ = session_.project()->frame();
+    catchUp();
+}
+
+void Predictor::open(const Path& path) {
+    const auto work = [self = QPointer(this), project = session_.project(), path](Progress& progress) {
+        return [self, path, opened = openPrediction(*project, path, progress)] {
+            if (!self) return;
+            self->stop();
+            self->outsideName_ = pathText((path / "").parent_path().filename()) + (opened.hasConfidences ? "" : ", no confidences");
+            self->show(opened.prediction);
+            if (!opened.warnings.empty()) Q_EMIT self->session_.warned(linesText(opened.warnings));
+        };
+    };
+    session_.jobs().run(Lane::Queries, "Opening the prediction", work);
+}
+
+void Predictor::stop() {
+    if (job_) job_->progress->cancel();
+    learner_.reset();
+    prediction_.reset();
+    classes_ = 0;
+    session_.change([](SessionState& state) {
+        Workspace& workspace = state.workspace;
+        workspace.display.suggestionTint = 0;
+        workspace.play.fields.erase(column::confidence);
+        if (workspace.display.base.column == column::confidence) workspace.display.base = Display().base;
+    });
+    removePredictionColumns(*session_.project());
+    Q_EMIT changed();
+}
+
+QString Predictor::status() const {
+    if (!learning()) return outsideName_;
+    if (!prediction_) return "Studying the cloud…";
+    return classes_ < 2 ? "Dab two classes or more" : QString("Learned %1 classes").arg(classes_);
+}
+
+void Predictor::setConfidence(double confidence) {
+    confidence_ = confidence;
+    if (prediction_) show(prediction_);
+}
+
+Focus Predictor::focus() const {
+    return {session_.camera().target, session_.state().workspace.play.window};
+}
+
+void Predictor::catchUp() {
+    if (!learning()) return;
+    if (learnedFrame_ != session_.project()->frame()) return startLearning();
+    behind_ = true;
+    if (job_ && jobIsWidening_) job_->progress->cancel();
+    startNextJob();
+    Q_EMIT changed();
+}
+
+void Predictor::startNextJob() {
+    if (job_ || !learning() || !(behind_ || mayWiden_)) return;
+    jobIsWidening_ = !std::exchange(behind_, false);
+    mayWiden_ = false;
+    const auto work = [step = jobIsWidening_ ? widening() : following()](Progress& progress) -> Jobs::Reply {
+        try {
+            return step(progress);
+        } catch (const Cancelled&) {
+            // Giving way to a stroke is nothing to tell the user of.
+            return {};
+        }
+    };
+    job_ = session_.jobs().run(Lane::Queries, {}, work, [self = QPointer(this)] {
+        if (!self) return;
+        self->job_.reset();
+        self->startNextJob();
+    });
+}
+
+Jobs::Work Predictor::following() {
+    return [self = QPointer(this), jobs = &session_.jobs(), project = session_.project(), learner = learner_,
+            focus = focus()](Progress& progress) -> Jobs::Reply {
+        if (!*learner) learner->emplace(*project);
+        const auto publish = [&](const std::shared_ptr<const Prediction>& prediction) {
+            QMetaObject::invokeMethod(jobs, [self, owner = std::weak_ptr(learner), prediction, classes = (*learner)->classes().size()] {
+                if (!self || !self->learning() || self->learner_ != owner.lock()) return;
+                self->classes_ = classes;
+                self->show(prediction);
+            });
+        };
+        (*learner)->follow(focus, publish, progress);
+        return [self] {
+            if (self) self->mayWiden_ = true;
+        };
+    };
+}
+
+Jobs::Work Predictor::widening() {
+    return [self = QPointer(this), project = session_.project(), learner = learner_, focus = focus()](Progress& progress) -> Jobs::Reply {
+        if (!*learner || !(*learner)->widen(focus, progress)) return {};
+        return [self] {
+            if (self) self->behind_ = true;
+        };
+    };
+}
+
+void Predictor::show(std::shared_ptr<const Prediction> prediction) {
+    prediction_ = std::move(prediction);
+    showAsColumns(*session_.project(), prediction_, confidence_);
+    if (session_.state().workspace.display.suggestionTint == 0)
+        session_.change([](SessionState& state) { state.workspace.display.suggestionTint = tint; });
+    Q_EMIT session_.cloudChanged();
+    Q_EMIT changed();
+}
+
+}  // namespace stipple::ui
