@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-TIDY = "clang-tidy-19"
+TIDY = "clang-tidy-22"
 ROOT = Path.cwd()
 PASSES = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "stipple-tidy"
 
