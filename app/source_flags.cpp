@@ -47,6 +47,14 @@ void addPoseFlags(CLI::App& command, SourceOptions& options) {
         ->excludes("--poses");
     command.add_flag("--same-frame", options.sameFrame, "The files of the folder already share one frame")
         ->excludes("--poses", "--estimate-poses");
+    command.add_flag("--refine-poses", options.refinePoses, "Improve the poses by registering the scans")
+        ->excludes("--estimate-poses", "--same-frame");
+    addPath(command, "--save-poses", options.savePoses, "Write the scans' poses to this pose file");
+    command.add_option("--pose-topic", options.poseTopic, "A bag's odometry or pose topic, instead of TF")
+        ->excludes("--poses", "--estimate-poses", "--same-frame");
+    command.add_option("--frame", options.fixedFrame, "The fixed frame of a bag's TF tree");
+    command.add_flag("--no-deskew", options.noDeskew,
+                     "The clouds are corrected for the sensor's motion already");
 }
 
 void addSourceFlags(CLI::App& command, SourceOptions& options) {
@@ -70,6 +78,7 @@ void addSourceFlags(CLI::App& command, SourceOptions& options) {
     command.add_flag("--doubles", options.doubles, "The numbers of a .bin file have 64 bits");
     command.add_flag("--all-files", options.allFiles,
                      "Take text files as scans even if their names suggest notes");
+    command.add_option("--topic", options.topic, "A bag's cloud topic");
     command.add_option("--every", options.every, "Only every so many scans")->check(CLI::Range(1, 1'000'000));
     const auto chooseTimes = [&options](const std::string& text) {
         const std::size_t dash = std::min(text.find_first_of("-:"), text.size());
@@ -87,7 +96,7 @@ void addSourceFlags(CLI::App& command, SourceOptions& options) {
     command.add_flag("--ignore-count", options.ignoreCount,
                      "Take every row of a PTS file, whatever its count line says");
     command.add_flag("--no-poses", options.noPoses, "Leave each scan in its own frame")
-        ->excludes("--poses", "--estimate-poses", "--same-frame");
+        ->excludes("--poses", "--estimate-poses", "--same-frame", "--refine-poses", "--pose-topic");
     addChoice(command, "--instance-form", options.instanceForm, instanceForms,
               "Whether instances are plain, or KITTI-360's class * 1000 + id");
     addPath(command, "--class-map", options.classMap,
@@ -129,6 +138,8 @@ void addExportFlags(CLI::App& command, ExportOptions& options) {
     command.add_flag("--local-origin", options.localOrigin,
                      "Give PCD and PLY float32 coordinates, measured from a point nearby if need be");
     command.add_flag("--classes-only", options.classesOnly, "Leave the instances out");
+    command.add_option("--ignore-index", options.ignoreIndex, "The class of unlabelled points in arrays")
+        ->check(CLI::Range(-32768, 32767));
     command.add_flag("--force", options.force,
                      "Write over labels that have changed in the source since the import");
 }

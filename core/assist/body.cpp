@@ -80,7 +80,7 @@ class Assembly {
 public:
     Assembly(std::span<const Sample> standing, double touchingAt, const Seeds& seeds)
         : pieces_(standing, touchingAt * seeds.looseness),
- looseness_(seeds.looseness),
+          looseness_(seeds.looseness),
           taken_(pieces_.voxelCount()),
           inside_{pieces_.voxelNear(seeds.inside[0].position)} {
         for (const Vec3& seed : standingAmong(std::span(seeds.inside).subspan(1))) addSeed(seed, inside_);
@@ -95,8 +95,9 @@ public:
         const Piece& piece = pieces_[pieces_.pieceAt(inside_.front())];
         // The far side of a car comes apart into upright strips too, but those are flat or sparse.
         constexpr std::size_t fewestVoxels = 60;
-        return person.holds(piece.extent) && piece.extent.bottom < 0.6 && piece.extent.top > tuning.shortestPerson &&
-               piece.extent.footprint.width() > 0.25 && piece.voxels.size() >= fewestVoxels;
+        return person.holds(piece.extent) && piece.extent.bottom < 0.6 &&
+               piece.extent.top > tuning.shortestPerson && piece.extent.footprint.width() > 0.25 &&
+               piece.voxels.size() >= fewestVoxels;
     }
 
     void assemble() {
@@ -112,14 +113,16 @@ private:
     /// A seed from another stretch of a track may have nothing near it here.
     void addSeed(const Vec3& seed, std::vector<int>& voxels) {
         const int voxel = pieces_.voxelNear(seed);
-        if (pieces_.distance(voxel, seed) < tuning.touching * std::max(1.0, looseness_)) voxels.push_back(voxel);
+        if (pieces_.distance(voxel, seed) < tuning.touching * std::max(1.0, looseness_))
+            voxels.push_back(voxel);
     }
 
     void take(int number) {
         members_.insert(number);
         for (const int voxel : pieces_[number].voxels) taken_[voxel] = true;
         extent_ = extent_.joined(pieces_[number].extent);
-        if (lorry.holds(extent_)) pieces_.measureGaps(number, tuning.widestGap * looseness_ * looseness_, taken_, gaps_);
+        if (lorry.holds(extent_))
+            pieces_.measureGaps(number, tuning.widestGap * looseness_ * looseness_, taken_, gaps_);
     }
 
     /// Nearest first, in rounds. The outline of anything larger than a lorry encloses other things.
@@ -188,7 +191,8 @@ std::vector<bool> standingPartOf(std::span<const Sample> samples, const Seeds& s
     if (close.empty()) return taken;
     Assembly loose(standing, tuning.touching, seeds);
     std::optional<Assembly> tight;
-    if (!rider.holds(loose.firstExtent()) && Assembly(close, tuning.touchingTightly, seeds).startsOnAPerson()) {
+    if (!rider.holds(loose.firstExtent()) &&
+        Assembly(close, tuning.touchingTightly, seeds).startsOnAPerson()) {
         tight.emplace(standing, tuning.touchingTightly, seeds);
     } else if (isTangle(loose.firstExtent())) {
         const Extent& freed = tight.emplace(standing, tuning.touchingTightly, seeds).firstExtent();
@@ -223,9 +227,11 @@ std::optional<Vec3> headOver(const Vec3& click, const Samples& body) {
         const double below = top - sample.height.metres();
         if (below < tuning.headSize && apart(sample.position, click) < 3 * tuning.shoulderReach)
             head.push_back(sample.position);
-        torso += below > tuning.headSize && below < 3 * tuning.headSize && apart(sample.position, click) < tuning.shoulderReach;
+        torso += below > tuning.headSize && below < 3 * tuning.headSize &&
+                 apart(sample.position, click) < tuning.shoulderReach;
     }
-    if (head.size() < fewestPoints || torso < 2 * head.size() || Footprint(head).length() > 2 * tuning.headSize)
+    if (head.size() < fewestPoints || torso < 2 * head.size() ||
+        Footprint(head).length() > 2 * tuning.headSize)
         return std::nullopt;
     return boundsOf(head).centre();
 }
@@ -234,7 +240,9 @@ std::optional<Vec3> headOver(const Vec3& click, const Samples& body) {
 void freePerson(std::span<const Sample> samples, const Seeds& seeds, std::vector<bool>& taken) {
     const Samples body = chosen(samples, taken);
     const std::optional<Vec3> head = headOver(seeds.inside.front().position, body);
-    const auto elsewhere = [&](const Sample& seed) { return apart(seed.position, *head) > tuning.clickReach; };
+    const auto elsewhere = [&](const Sample& seed) {
+        return apart(seed.position, *head) > tuning.clickReach;
+    };
     if (!head || std::ranges::any_of(seeds.inside, elsewhere) || rider.holds({Footprint(positionsOf(body))}))
         return;
     for (std::size_t place = 0; place < samples.size(); ++place)
@@ -255,9 +263,11 @@ void addUnderside(std::span<const Sample> samples, std::vector<bool>& taken) {
     for (std::size_t place = 0; place < samples.size(); ++place) {
         const Sample& sample = samples[place];
         const double height = sample.height.metres();
-        if (standsClear(sample) || height < tuning.tyreHeight || outline.distanceTo(sample.position) > tuning.overhang)
+        if (standsClear(sample) || height < tuning.tyreHeight ||
+            outline.distanceTo(sample.position) > tuning.overhang)
             continue;
-        taken[place] = height > tuning.sillHeight || lowParts.distanceTo(fromAbove(sample.position)) < tuning.overhang;
+        taken[place] =
+            height > tuning.sillHeight || lowParts.distanceTo(fromAbove(sample.position)) < tuning.overhang;
     }
 }
 

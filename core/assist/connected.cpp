@@ -31,8 +31,10 @@ Selection connectedPoints(const Project& project, const Play& play, const Hit& c
     // The box grows until the cluster ends inside it, so the cost follows the cluster.
     for (Box box = grown({start, start}, 16 * gap);;) {
         const Samples samples = gather(project, play, box, progress, WithHeights::No);
-        const auto clicked = std::ranges::find_if(samples, [&](const Sample& sample) { return sample.is(click); });
-        if (clicked == samples.end()) fail("point {} of scan {} is not in play", click.id.index, click.id.scan);
+        const auto clicked =
+            std::ranges::find_if(samples, [&](const Sample& sample) { return sample.is(click); });
+        if (clicked == samples.end())
+            fail("point {} of scan {} is not in play", click.id.index, click.id.scan);
         const std::vector<int> clusters = clustersOf(positionsOf(samples), gap, progress);
         Samples reached;
         for (std::size_t place = 0; place < samples.size(); ++place) {

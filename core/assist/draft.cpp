@@ -32,7 +32,8 @@ struct Draft::Finder {
             before && before->click.node == surface.click.node && before->click.slot == surface.click.slot;
         next.surface_ =
             sameClick ? std::move(*last.surface_) : GrownSurface(project, play, surface.click, progress);
-        next.length = surface.tolerance.value_or(GrownSurface::usualTolerance * stageOf(project)->smallness() * surface.widening);
+        next.length = surface.tolerance.value_or(GrownSurface::usualTolerance *
+                                                 stageOf(project)->smallness() * surface.widening);
         next.found.points = next.surface_->within(next.length);
     }
 
@@ -57,7 +58,8 @@ struct Draft::Finder {
 
     void operator()(const assist::Instances& split) const {
         next.tool_ = "instances";
-        next.proposal_ = splitIntoInstances(project, play, split.classId, split.gap.value_or(usualInstanceGap(project)), progress);
+        next.proposal_ = splitIntoInstances(project, play, split.classId,
+                                            split.gap.value_or(usualInstanceGap(project)), progress);
         next.mode_ = Mode::Update;
     }
 
@@ -95,7 +97,8 @@ EditResult Draft::apply(Editor& editor, const Workspace& workspace, const LabelR
 
 LabelRule ruleForObject(LabelRule rule, const Schema& schema) {
     // A list that marks no class as countable says nothing either way.
-    const bool countable = schema.describe(classOf(rule.target)).countable || std::ranges::none_of(schema.classes, &ClassInfo::countable);
+    const bool countable = schema.describe(classOf(rule.target)).countable ||
+                           std::ranges::none_of(schema.classes, &ClassInfo::countable);
     rule.newInstance |= countable && instanceOf(rule.target) == 0 && !rule.pending && !rule.keepInstance;
     return rule;
 }

@@ -64,8 +64,8 @@ struct Proposed {
 
 }  // namespace assist
 
-using Assist = std::variant<assist::Ground, assist::Object, assist::Surface, assist::Connected, assist::Propagate, assist::Fill,
-                            assist::Instances, assist::Proposed>;
+using Assist = std::variant<assist::Ground, assist::Object, assist::Surface, assist::Connected,
+                            assist::Propagate, assist::Fill, assist::Instances, assist::Proposed>;
 
 /// An assist's result while the user looks it over and refines it.
 class Draft {
@@ -103,7 +103,8 @@ private:
     std::optional<Mode> mode_;
 };
 
-/// The rule for a click of the object tool in the window: a new object, unless the rule names one or the class is not countable.
+/// The rule for a click of the object tool in the window: a new object, unless the rule names one or the
+/// class is not countable.
 LabelRule ruleForObject(LabelRule rule, const Schema& schema);
 
 }  // namespace stipple

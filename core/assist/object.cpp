@@ -60,8 +60,9 @@ public:
     FoundObject findNext(Samples& inside, const Samples& outside) const {
         const Sample first = inside.front();
         const Play ownScan = withScans(play_, first.scan, first.scan);
-        const Samples seen = growBody(
-            [&](const Box& box) { return gather(project_, ownScan, box, progress_); }, {{first}, {}, looseness_}, {});
+        const Samples seen =
+            growBody([&](const Box& box) { return gather(project_, ownScan, box, progress_); },
+                     {{first}, {}, looseness_}, {});
         FoundObject found{.track = follow(project_, play_, seen, progress_)};
         const auto inOwnFrame = [&](Sample sample) -> std::optional<Sample> {
             if (found.track.empty()) return sample;
@@ -137,7 +138,8 @@ FoundObject findObject(const Project& project, const Play& play, const Clicks& c
     FoundObject found;
     if (stage->hasSupport()) {
         constexpr double reachMetres = 0.6;
-        const Samples near = gather(project, play, grown(boundsOf(positionsOf(inside)), reachMetres), progress);
+        const Samples near =
+            gather(project, play, grown(boundsOf(positionsOf(inside)), reachMetres), progress);
         found.points = selectionOf(chosen(near, smallBodyAt(near, {inside, outside, looseness}, *stage)));
         inside.clear();
     } else {

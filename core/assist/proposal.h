@@ -13,7 +13,9 @@ public:
     /// `labels` has one for each sample, or none where the sample is to stay as it is.
     void add(std::span<const Sample> samples, std::span<const std::optional<Label>> labels);
 
-    void add(Label label, const Selection& points) { byLabel_[label].combine(Selection::Combine::Add, points); }
+    void add(Label label, const Selection& points) {
+        byLabel_[label].combine(Selection::Combine::Add, points);
+    }
 
     const std::map<Label, Selection>& byLabel() const { return byLabel_; }
     /// Its instances then only tell objects apart. Each gets a free number when the proposal is applied.

@@ -37,8 +37,8 @@ Samples gather(const Project& project, const PointQuery& query, const Progress& 
         for (std::size_t place = 0; place < slots.size(); ++place) {
             const std::uint32_t slot = slots[place];
             while (slot >= run->range.end) ++run;
-            parts[part].push_back(
-                {stage->place(geometry.position(slot)), heights[place], run->scan, labels.labels[slot], node.id(), slot});
+            parts[part].push_back({stage->place(geometry.position(slot)), heights[place], run->scan,
+                                   labels.labels[slot], node.id(), slot});
         }
     });
     Samples samples;
@@ -47,7 +47,8 @@ Samples gather(const Project& project, const PointQuery& query, const Progress& 
     return samples;
 }
 
-Samples gather(const Project& project, Play play, const Box& box, const Progress& progress, WithHeights withHeights) {
+Samples gather(const Project& project, Play play, const Box& box, const Progress& progress,
+               WithHeights withHeights) {
     // The margin is for rounding, which must not lose a point on a face.
     const Box world = stageOf(project)->toWorld(grown(box, 1e-6));
     play.clip = play.clip ? play.clip->intersection(world) : world;

@@ -37,7 +37,8 @@ enum class WithHeights { Yes, No };
 Samples gather(const Project& project, const PointQuery& query, const Progress& progress,
                WithHeights withHeights = WithHeights::Yes);
 /// The points in play inside a finite box on the stage.
-Samples gather(const Project& project, Play play, const Box& box, const Progress& progress, WithHeights withHeights = WithHeights::Yes);
+Samples gather(const Project& project, Play play, const Box& box, const Progress& progress,
+               WithHeights withHeights = WithHeights::Yes);
 
 /// The play with only those of its scans from `first` to `last`, which must be in its window.
 Play withScans(Play play, std::uint32_t first, std::uint32_t last);

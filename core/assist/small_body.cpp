@@ -21,8 +21,8 @@ struct SmallBodyTuning {
     double creaseTurn = 0.2;
     /// A smaller part between creases is noise, and goes to what is next to it.
     std::size_t fewestVoxels = 40;
-    /// Hollow and rounded are told apart by the side that the camera sees. A depth camera is at the origin, and
-    /// at least this far above the support.
+    /// Hollow and rounded are told apart by the side that the camera sees. A depth camera is at the origin,
+    /// and at least this far above the support.
     double lowestCameraMetres = 0.2;
 };
 constexpr SmallBodyTuning tuning;
@@ -46,7 +46,10 @@ std::vector<char> creasesOf(const std::vector<Vec3>& centres, const Neighbours& 
             const Vec3 step = centres[other] - centres[voxel];
             return (normals[voxel] - normals[other]).dot(step) > turn * step.norm();
         };
-        return static_cast<double>(std::ranges::count_if(near, turnsIn)) > tuning.creaseShare * static_cast<double>(near.size()) ? 1 : 0;
+        return static_cast<double>(std::ranges::count_if(near, turnsIn)) >
+                       tuning.creaseShare * static_cast<double>(near.size())
+                   ? 1
+                   : 0;
     });
 }
 
@@ -75,7 +78,8 @@ std::vector<int> partsOf(const std::vector<Vec3>& centres, const Neighbours& nei
                 named.insert(named.end(), members.begin(), members.end());
                 continue;
             }
-            for (const int member : members) std::tie(parts[member], inCrease[member]) = std::pair(-1, char{1});
+            for (const int member : members)
+                std::tie(parts[member], inCrease[member]) = std::pair(-1, char{1});
         }
         return named;
     };
@@ -89,7 +93,9 @@ std::vector<int> partsOf(const std::vector<Vec3>& centres, const Neighbours& nei
 }  // namespace
 
 std::vector<bool> smallBodyAt(std::span<const Sample> samples, const Seeds& seeds, const Stage& stage) {
-    const auto stands = [](const Sample& sample) { return !sample.height.ground && sample.height.millimetres > 0; };
+    const auto stands = [](const Sample& sample) {
+        return !sample.height.ground && sample.height.millimetres > 0;
+    };
     std::vector<Vec3> standing;
     for (const Sample& sample : samples) {
         if (stands(sample)) standing.push_back(sample.position);
@@ -100,11 +106,11 @@ std::vector<bool> smallBodyAt(std::span<const Sample> samples, const Seeds& seed
     const Voxels voxels(standing, side);
     const Neighbours neighbours(voxels.centres);
     const Vec3 camera = stage.place({});
-    const std::vector<int> parts =
-        partsOf(voxels.centres, neighbours, tuning.touching * side * std::max(1.0, seeds.looseness),
-                camera.z < tuning.lowestCameraMetres
-                    ? std::vector<char>(voxels.centres.size())
-                    : creasesOf(voxels.centres, neighbours, side, camera, tuning.creaseTurn * seeds.looseness));
+    const std::vector<int> parts = partsOf(
+        voxels.centres, neighbours, tuning.touching * side * std::max(1.0, seeds.looseness),
+        camera.z < tuning.lowestCameraMetres
+            ? std::vector<char>(voxels.centres.size())
+            : creasesOf(voxels.centres, neighbours, side, camera, tuning.creaseTurn * seeds.looseness));
 
     std::vector<bool> wanted(parts.size());
     Neighbours::Found found;
@@ -116,8 +122,9 @@ std::vector<bool> smallBodyAt(std::span<const Sample> samples, const Seeds& seed
     const Neighbours inside(positionsOf(seeds.inside));
     const Neighbours outside(positionsOf(seeds.outside));
     for (std::size_t place = 0, next = 0; place < samples.size(); ++place)
-        taken[place] = stands(samples[place]) && wanted[parts[voxels.ofPoint[next++]]] &&
- inside.distanceTo(samples[place].position) <= outside.distanceTo(samples[place].position);
+        taken[place] =
+            stands(samples[place]) && wanted[parts[voxels.ofPoint[next++]]] &&
+            inside.distanceTo(samples[place].position) <= outside.distanceTo(samples[place].position);
     return taken;
 }
 

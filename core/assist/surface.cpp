@@ -131,7 +131,8 @@ GrownSurface::GrownSurface(const Project& project, const Play& play, const Hit& 
     const auto stage = stageOf(project);
     const double scale = stage->smallness();
     const Vec3 start = stage->place(click.position);
-    Samples samples = gather(project, play, grown({start, start}, reach * std::sqrt(scale)), progress, WithHeights::No);
+    Samples samples =
+        gather(project, play, grown({start, start}, reach * std::sqrt(scale)), progress, WithHeights::No);
     for (Sample& sample : samples) sample.position = sample.position * (1 / scale);
     const auto clicked =
         std::ranges::find_if(samples, [&](const Sample& sample) { return sample.is(click); });

@@ -66,7 +66,8 @@ std::vector<InstanceId> objectsAmong(std::span<const Sample> samples, double gap
     InstanceId last = 0;
     for (std::size_t cluster = 0; cluster < sizes.size(); ++cluster) {
         if (sizes[cluster] < tuning.fewestPoints) continue;
-        if (++last == 0) fail("that would make more than {} objects of one class; put fewer points in play", UINT16_MAX);
+        if (++last == 0)
+            fail("that would make more than {} objects of one class; put fewer points in play", UINT16_MAX);
         ofCluster[cluster] = last;
     }
     std::vector<InstanceId> objects(samples.size());

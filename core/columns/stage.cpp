@@ -31,7 +31,8 @@ struct StageTuning {
 constexpr StageTuning tuning;
 
 double quantile(std::vector<double> values, double share) {
-    const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+    const auto place =
+        values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
     std::ranges::nth_element(values, place);
     return *place;
 }
@@ -76,14 +77,16 @@ std::vector<Vec3> sampleOf(const Project& project, const Forest& forest) {
     std::vector<Vec3> all;
     for (std::uint32_t number = 0; number < forest.segments.size(); number += stride) {
         const std::size_t enough = all.size() + mostPoints;
-        for (std::uint32_t place = 0; place < forest.segments[number]->nodes.size() && all.size() < enough; ++place) {
+        for (std::uint32_t place = 0; place < forest.segments[number]->nodes.size() && all.size() < enough;
+             ++place) {
             NodeAccess node(project, forest, makeNodeId(number, place), false);
             for (std::uint32_t slot = 0; slot < node.node().points; ++slot)
                 all.push_back(node.geometry().position(slot));
         }
     }
     std::vector<Vec3> sample;
-    for (std::size_t place = 0; place < all.size(); place += all.size() / mostPoints + 1) sample.push_back(all[place]);
+    for (std::size_t place = 0; place < all.size(); place += all.size() / mostPoints + 1)
+        sample.push_back(all[place]);
     return sample;
 }
 

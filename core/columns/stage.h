@@ -1,8 +1,8 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 #include <optional>
+#include <vector>
 
 #include "core/model/world_frame.h"
 #include "core/spatial/ground_fit.h"
@@ -19,7 +19,9 @@ public:
     /// world's units.
     Stage(const WorldFrame& frame, std::vector<Vec3> sample, double spacing);
 
-    Vec3 place(const Vec3& world) const { return {axes_[0].at(world), axes_[1].at(world), axes_[2].at(world)}; }
+    Vec3 place(const Vec3& world) const {
+        return {axes_[0].at(world), axes_[1].at(world), axes_[2].at(world)};
+    }
     Vec3 toWorld(const Vec3& staged) const;
     /// Round the turned box, which is finite.
     Box toWorld(const Box& staged) const;
@@ -27,8 +29,8 @@ public:
     /// In metres: the usual gap between points, and the smallest detail that matters in a scene of this size.
     double spacing() const { return spacing_; }
     double grain() const { return grain_; }
-    /// What to scale a street's lengths by. The first is less than 1 in a small scene on a support, and the second
-    /// more than 1 in a sparse cloud.
+    /// What to scale a street's lengths by. The first is less than 1 in a small scene on a support, and the
+    /// second more than 1 in a sparse cloud.
     double smallness() const;
     double sparseness() const;
     /// Of the bulk of the points.

@@ -40,6 +40,7 @@ SourceOptions readingOf(const SourceFiles& files, SourceOptions options) {
     options.schema.reset();
     options.fallbackSchema.reset();
     options.asking = false;
+    options.savePoses.clear();
     if (options.edition != Edition::Open) return options;
 
     options.edition = Edition::Second;

@@ -32,6 +32,8 @@ struct SourceInfo {
     bool sequence = false;
     /// False for a drive with no poses, whose scans each keep their own frame.
     bool posed = true;
+    /// The scans do not line up under their poses, so estimating or refining those may help.
+    bool smeared = false;
     bool hasColour = false;
     Schema schema;
     /// What the user should hear although the source can be read, such as poses that look wrong.

@@ -97,6 +97,7 @@ void SourceOptions::changePoses(const SourceOptions& changes) {
     refinePoses = refinePoses || changes.refinePoses;
     skipUnposed = skipUnposed || changes.skipUnposed;
     noDeskew = noDeskew || changes.noDeskew;
+    savePoses = changes.savePoses;
 }
 
 SourceOptions forReopening(SourceOptions options, Schema schema) {

@@ -88,6 +88,8 @@ struct SourceOptions {
     std::optional<Schema> fallbackSchema;
     /// There is someone to ask, so a doubt throws Ambiguous instead of becoming a warning.
     bool asking = false;
+    /// Where the scans' poses are written as a pose file, once every scan is placed.
+    Path savePoses;
 
     bool operator==(const SourceOptions&) const = default;
 

@@ -85,8 +85,8 @@ Classifier::Classifier(std::span<const Lesson* const> lessons) {
             const Example& example = lesson->examples[place];
             const std::size_t width = lesson->features.size() / lesson->examples.size();
             const std::size_t answer = answerOf(example.classId);
-            rows.push_back({std::span(lesson->features).subspan(place * width, width), static_cast<int>(answer),
-                            example.weight / std::sqrt(taught_[answer])});
+            rows.push_back({std::span(lesson->features).subspan(place * width, width),
+                            static_cast<int>(answer), example.weight / std::sqrt(taught_[answer])});
         }
     }
     trees_.emplace(rows, padded(classes_.size()));
@@ -111,7 +111,8 @@ std::vector<float> Classifier::smoothed(const Patches& patches, std::span<const 
                     difference += gap * gap;
                 }
                 // The constant keeps clear of denormal numbers, which are slow.
-                pulls[link] = graph.links[link].likeness * std::exp(-teachingTuning.voteEdge * difference) + 1e-4F;
+                pulls[link] =
+                    graph.links[link].likeness * std::exp(-teachingTuning.voteEdge * difference) + 1e-4F;
             }
         }
     });
@@ -119,10 +120,12 @@ std::vector<float> Classifier::smoothed(const Patches& patches, std::span<const 
     for (float& share : own) share = share * teachingTuning.voteWeight + 1e-9F;
     for (const Example& example : examples) {
         if (std::ranges::binary_search(classes_, example.classId))
-            own[example.patch * width + answerOf(example.classId)] += teachingTuning.labelWeight * example.weight;
+            own[example.patch * width + answerOf(example.classId)] +=
+                teachingTuning.labelWeight * example.weight;
     }
 
-    // Each patch takes the weighted mean of its neighbours and its own evidence. Passes alternate in direction.
+    // Each patch takes the weighted mean of its neighbours and its own evidence. Passes alternate in
+    // direction.
     std::vector<float> shares = votes;
     std::vector<float> sum(width);
     for (int pass = 0; pass < teachingTuning.smoothingPasses; ++pass) {
@@ -132,7 +135,8 @@ std::vector<float> Classifier::smoothed(const Patches& patches, std::span<const 
             for (std::size_t link = graph.starts[patch]; link < graph.starts[patch + 1]; ++link)
                 addScaled(sum.data(), &shares[graph.links[link].to * width], pulls[link], width);
             const float scale = 1 / std::accumulate(sum.begin(), sum.end(), 0.0F);
-            for (std::size_t answer = 0; answer < width; ++answer) shares[patch * width + answer] = sum[answer] * scale;
+            for (std::size_t answer = 0; answer < width; ++answer)
+                shares[patch * width + answer] = sum[answer] * scale;
         }
     }
     return shares;
@@ -143,22 +147,25 @@ std::vector<Guess> Classifier::guess(const Patches& patches, std::span<const Exa
     const auto sharesOf = [&](std::size_t patch) {
         return std::span(shares).subspan(patch * padded(classes_.size()), classes_.size());
     };
-    const auto winnerOf = [](std::span<const float> row) { return std::ranges::max_element(row) - row.begin(); };
+    const auto winnerOf = [](std::span<const float> row) {
+        return std::ranges::max_element(row) - row.begin();
+    };
     std::vector<float> factors(classes_.size(), 1);
     for (std::size_t patch = 0; patch < patches.size(); ++patch) ++factors[winnerOf(sharesOf(patch))];
     for (std::size_t answer = 0; answer < factors.size(); ++answer)
         factors[answer] = std::pow(factors[answer] / taught_[answer], teachingTuning.extentPower);
 
     // The trees' shares understate how often the winner is right, the more so the more they have been taught.
-    const float sharpness =
-        1 + std::min(1.0F, std::accumulate(taught_.begin(), taught_.end(), 0.0F) / teachingTuning.ampleExamples);
+    const float sharpness = 1 + std::min(1.0F, std::accumulate(taught_.begin(), taught_.end(), 0.0F) /
+                                                   teachingTuning.ampleExamples);
     return tabulate(patches.size(), [&](std::size_t patch) {
         const std::span<float> row = sharesOf(patch);
         for (std::size_t answer = 0; answer < row.size(); ++answer)
             row[answer] = std::pow(row[answer] * factors[answer], sharpness);
         const auto winner = winnerOf(row);
         // One class wins everywhere for want of another, which is no ground for confidence.
-        const float confidence = row.size() == 1 ? 0 : row[winner] / std::accumulate(row.begin(), row.end(), 0.0F);
+        const float confidence =
+            row.size() == 1 ? 0 : row[winner] / std::accumulate(row.begin(), row.end(), 0.0F);
         return Guess{makeLabel(classes_[winner]), confidence};
     });
 }

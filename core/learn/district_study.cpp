@@ -36,7 +36,8 @@ public:
         input_.hasOrder = isDrive(project) && std::ranges::all_of(info.scans, fits);
         input_.hasColour = std::ranges::any_of(forest_->segments, coloured);
         input_.hasReturns = columns.has("return_number") && columns.has("number_of_returns");
-        if (input_.hasReturns) returnColumns_ = {columns.find("return_number"), columns.find("number_of_returns")};
+        if (input_.hasReturns)
+            returnColumns_ = {columns.find("return_number"), columns.find("number_of_returns")};
         origin_ = stage_->place(district.centre);
         input_.origin = (origin_ - stage_->middle()) * (1 / stage_->grain());
         input_.traitsOf = [this](std::size_t point) { return traitsOf(point); };
@@ -46,7 +47,8 @@ public:
         // Half of the widest window.
         constexpr double marginVoxels = 24;
         const double margin = marginVoxels * stage_->grain() / project_.frame().metresPerUnit;
-        const PointQuery query = queryInPlay(project_, {.window = district_.scans, .clip = grown(district_.box, margin)});
+        const PointQuery query =
+            queryInPlay(project_, {.window = district_.scans, .clip = grown(district_.box, margin)});
         const bool keepInCache = fitsCache(project_, query.nodes);
         parts_.resize(query.nodes.size());
         parallelFor(parts_.size(), [&](std::size_t part) {
@@ -55,7 +57,8 @@ public:
         });
         std::size_t total = 0;
         for (Part& part : parts_) part.first = std::exchange(total, total + part.slots.size());
-        if (total > mostSamples) fail("more than {} points lie too close together to learn from", mostSamples);
+        if (total > mostSamples)
+            fail("more than {} points lie too close together to learn from", mostSamples);
         input_.positions.resize(total);
         readings_.resize(total);
         parallelFor(parts_.size(), [&](std::size_t part) {
@@ -74,7 +77,8 @@ public:
             PatchMap::OfNode& node = map.nodes[part.node];
             node = {part.slots.front(), std::vector<int>(part.slots.back() - part.slots.front() + 1, -1)};
             for (std::size_t place = 0; place < part.slots.size(); ++place) {
-                if (part.owned[place]) node.patches[part.slots[place] - node.firstSlot] = patchOfPoint[part.first + place];
+                if (part.owned[place])
+                    node.patches[part.slots[place] - node.firstSlot] = patchOfPoint[part.first + place];
             }
         }
         return map;
@@ -91,15 +95,19 @@ private:
 
     Vec3 inVoxels(const Vec3& world) const {
         Vec3 position = (stage_->place(world) - origin_) * (1 / stage_->grain());
-        for (int axis = 0; axis < 3; ++axis) position[axis] = std::clamp(position[axis], -Lattice::reach, Lattice::reach);
+        for (int axis = 0; axis < 3; ++axis)
+            position[axis] = std::clamp(position[axis], -Lattice::reach, Lattice::reach);
         return position;
     }
 
     void readNode(NodeAccess& node, Part& part) {
-        const auto tamed = [](double value, double low, double high) { return std::isnan(value) ? 0 : std::clamp(value, low, high); };
+        const auto tamed = [](double value, double low, double high) {
+            return std::isnan(value) ? 0 : std::clamp(value, low, high);
+        };
         const NodeGeometry& geometry = node.geometry();
         const Heights heights = project_.derived<Terrain>().heightsOf(node, part.slots);
-        const auto indices = input_.hasOrder ? project_.store().reader().indices(node.id()) : std::vector<std::uint32_t>();
+        const auto indices =
+            input_.hasOrder ? project_.store().reader().indices(node.id()) : std::vector<std::uint32_t>();
         std::array<Column::Values, 2> returns;
         if (input_.hasReturns) returns = {returnColumns_[0]->of(node), returnColumns_[1]->of(node)};
         auto run = node.labels().runs.begin();
@@ -143,7 +151,8 @@ private:
             traits[trait::Warmth] = (red - blue) / (brightness + 1);
         }
         traits[trait::Returns] = reading.returns;
-        if (reading.returns > 0) traits[trait::ReturnShare] = static_cast<float>(reading.returnNumber) / reading.returns;
+        if (reading.returns > 0)
+            traits[trait::ReturnShare] = static_cast<float>(reading.returnNumber) / reading.returns;
         if (input_.hasOrder) addOrder(point, traits);
         return traits;
     }
@@ -164,7 +173,8 @@ private:
         traits[trait::Range] = std::log(lengthOf(here - sensors_[id.scan]) + 1);
         traits[trait::Jitter] = std::log(std::min(3.0F, lengthOf(back + forth) / 2) + 0.03F);
         traits[trait::Flicker] = std::abs(readings_[point].intensity - readings_[previous].intensity);
-        traits[trait::Stride] = std::log(std::min(lengthOf(back), lengthOf(forth)) + 0.01F) - traits[trait::Range];
+        traits[trait::Stride] =
+            std::log(std::min(lengthOf(back), lengthOf(forth)) + 0.01F) - traits[trait::Range];
     }
 
     const Project& project_;

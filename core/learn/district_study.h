@@ -15,7 +15,9 @@ struct PatchMap {
         std::uint32_t firstSlot = 0;
         std::vector<int> patches;
 
-        int at(std::uint32_t slot) const { return slot - firstSlot < patches.size() ? patches[slot - firstSlot] : -1; }
+        int at(std::uint32_t slot) const {
+            return slot - firstSlot < patches.size() ? patches[slot - firstSlot] : -1;
+        }
     };
 
     std::map<NodeId, OfNode> nodes;

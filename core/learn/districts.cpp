@@ -30,7 +30,8 @@ double quantile(std::span<Lump> lumps, int axis, double share) {
     return lumps.back().centre[axis];
 }
 
-void halveUntilSmall(District district, std::span<Lump> lumps, double most, std::vector<District>& districts) {
+void halveUntilSmall(District district, std::span<Lump> lumps, double most,
+                     std::vector<District>& districts) {
     Vec3 widths;
     for (int axis = 0; axis < 3; ++axis) {
         district.centre[axis] = quantile(lumps, axis, 0.5);
@@ -38,9 +39,9 @@ void halveUntilSmall(District district, std::span<Lump> lumps, double most, std:
     }
     const int axis = std::ranges::max(std::array{0, 1, 2}, {}, [&](int each) { return widths[each]; });
     const double cut = district.centre[axis];
-    const std::size_t below =
-        std::partition(lumps.begin(), lumps.end(), [&](const Lump& lump) { return lump.centre[axis] < cut; }) -
-        lumps.begin();
+    const std::size_t below = std::partition(lumps.begin(), lumps.end(),
+                                             [&](const Lump& lump) { return lump.centre[axis] < cut; }) -
+                              lumps.begin();
     if (pointsIn(lumps) <= most || below == 0) {
         districts.push_back(std::move(district));
         return;
@@ -63,8 +64,7 @@ std::vector<ScanWindow> runsOf(const Project& project, double most) {
     for (std::uint32_t scan = 0; scan < info.scans.size(); ++scan) {
         const double run = std::floor((passed + info.scans[scan].records / 2.0) / std::max(each, 1.0));
         passed += info.scans[scan].records;
-        if (runs.empty() || !info.posed || (isDrive(project) && run != lastRun))
-            runs.push_back({scan, scan});
+        if (runs.empty() || !info.posed || (isDrive(project) && run != lastRun)) runs.push_back({scan, scan});
         runs.back().last = scan;
         lastRun = run;
     }
@@ -84,7 +84,8 @@ std::vector<District> districtsOf(const Project& project) {
     std::vector<District> districts;
     for (const ScanWindow& run : runsOf(project, most)) {
         if (isDrive(project) && (run.first < run.last || info.scans[run.first].records <= most)) {
-            districts.push_back({.scans = run, .centre = info.scans[(run.first + run.last) / 2].pose.origin()});
+            districts.push_back(
+                {.scans = run, .centre = info.scans[(run.first + run.last) / 2].pose.origin()});
             continue;
         }
         std::vector<Lump> lumps;

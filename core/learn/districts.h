@@ -20,12 +20,13 @@ struct District {
     std::vector<NodeId> nodes;
 
     bool owns(const Vec3& position) const {
-        return box.contains(position) && position.x < box.max.x && position.y < box.max.y && position.z < box.max.z;
+        return box.contains(position) && position.x < box.max.x && position.y < box.max.y &&
+               position.z < box.max.z;
     }
 };
 
-/// Each point is in exactly one. They depend on neither the labels nor what is in play, so a study holds while
-/// the user filters and steps through the scans.
+/// Each point is in exactly one. They depend on neither the labels nor what is in play, so a study holds
+/// while the user filters and steps through the scans.
 std::vector<District> districtsOf(const Project& project);
 
 /// About the most points in a district.

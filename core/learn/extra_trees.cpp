@@ -103,7 +103,8 @@ ExtraTrees::ExtraTrees(std::span<const Row> rows, std::size_t answers)
         for (std::size_t feature = 0; feature < width_; ++feature)
             columns[feature * rows.size() + row] = rows[row].features[feature];
     }
-    parallelFor(trees_.size(), [&](std::size_t tree) { trees_[tree] = Grower(rows, columns, answers, tree).grow(); });
+    parallelFor(trees_.size(),
+                [&](std::size_t tree) { trees_[tree] = Grower(rows, columns, answers, tree).grow(); });
 }
 
 std::vector<float> ExtraTrees::votes(std::span<const float> features) const {
@@ -124,7 +125,8 @@ std::vector<float> ExtraTrees::votes(std::span<const float> features) const {
 #pragma GCC unroll 8
                     for (std::size_t lane = 0; lane < together; ++lane) {
                         const Fork& fork = tree[at[lane]];
-                        const std::uint32_t next = fork.next + std::uint32_t{rows[lane][fork.feature] > fork.threshold};
+                        const std::uint32_t next =
+                            fork.next + std::uint32_t{rows[lane][fork.feature] > fork.threshold};
                         moved |= next ^ at[lane];
                         at[lane] = next;
                     }

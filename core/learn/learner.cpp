@@ -70,7 +70,8 @@ std::shared_ptr<const Prediction> predictionOf(std::span<Holding* const> holding
         }
         return guesses;
     };
-    return std::make_shared<const Prediction>(Prediction{{nodes.begin(), nodes.end()}, std::move(guessesIn), true});
+    return std::make_shared<const Prediction>(
+        Prediction{{nodes.begin(), nodes.end()}, std::move(guessesIn), true});
 }
 
 }  // namespace
@@ -95,7 +96,8 @@ struct Learner::State {
         for (Holding& holding : holdings) {
             std::uint64_t counts = 0;
             for (const NodeId node : holding.district.nodes) {
-                if (const auto found = labelledNodes.find(node); found != labelledNodes.end()) counts += found->second;
+                if (const auto found = labelledNodes.find(node); found != labelledNodes.end())
+                    counts += found->second;
             }
             if (counts == holding.countsDigest) continue;
             progress.throwIfCancelled();
@@ -111,7 +113,8 @@ struct Learner::State {
     std::vector<NodeTeachers> teachersIn(const District& district) const {
         std::vector<NodeTeachers> found;
         for (const NodeId node : district.nodes) {
-            if (labelledNodes.contains(node) && std::ranges::binary_search(teachers.nodes, node)) found.push_back({node});
+            if (labelledNodes.contains(node) && std::ranges::binary_search(teachers.nodes, node))
+                found.push_back({node});
         }
         const auto forest = project.forest();
         parallelFor(found.size(), [&](std::size_t place) {
@@ -127,7 +130,8 @@ struct Learner::State {
             if (labelled.empty()) return;
             Slots inPlay;
             std::ranges::set_intersection(labelled, teachers.slotsIn(node), std::back_inserter(inPlay));
-            for (const std::uint32_t slot : inPlay) found[place].slots.emplace_back(slot, classOf(labels.labels[slot]));
+            for (const std::uint32_t slot : inPlay)
+                found[place].slots.emplace_back(slot, classOf(labels.labels[slot]));
         });
         return found;
     }
@@ -136,7 +140,8 @@ struct Learner::State {
     static std::uint64_t digestOf(std::span<const NodeTeachers> nodes) {
         std::uint64_t digest = 0;
         for (const auto& [node, slots] : nodes) {
-            for (const auto& [slot, classId] : slots) digest = mixed(digest + node, std::uint64_t{slot} << 16 | classId);
+            for (const auto& [slot, classId] : slots)
+                digest = mixed(digest + node, std::uint64_t{slot} << 16 | classId);
         }
         return digest;
     }
@@ -156,7 +161,8 @@ struct Learner::State {
             const auto patches = holding.study->map->nodes.find(node);
             if (patches == holding.study->map->nodes.end()) continue;
             for (const auto& [slot, classId] : slots) {
-                if (const int patch = patches->second.at(slot); patch >= 0) points.push_back({patch, classId});
+                if (const int patch = patches->second.at(slot); patch >= 0)
+                    points.push_back({patch, classId});
             }
         }
         return examplesOf(holding.study->patches, points);
@@ -171,9 +177,11 @@ struct Learner::State {
     /// The districts share the examples out, so that the lessons of a long drive fit in memory.
     void takeLesson(Holding& holding) {
         constexpr std::size_t fewestPerClass = 30;
-        const auto teaching = std::ranges::count_if(holdings, [](const Holding& each) { return each.teachersDigest != 0; });
+        const auto teaching =
+            std::ranges::count_if(holdings, [](const Holding& each) { return each.teachersDigest != 0; });
         std::vector<Example> examples = examplesIn(holding);
-        Lesson lesson(holding.study->patches, examples, std::max(fewestPerClass, teachingTuning.examplesPerClass / teaching));
+        Lesson lesson(holding.study->patches, examples,
+                      std::max(fewestPerClass, teachingTuning.examplesPerClass / teaching));
         setLesson(holding, std::move(examples), std::move(lesson));
         holding.owesLesson = false;
     }
@@ -191,8 +199,8 @@ struct Learner::State {
     void guess(Holding& holding) const {
         holding.guesses.reset();
         if (classifier && holding.study->patches.size() > 0) {
-            holding.guesses =
-                std::make_shared<const std::vector<Guess>>(classifier->guess(holding.study->patches, holding.examples));
+            holding.guesses = std::make_shared<const std::vector<Guess>>(
+                classifier->guess(holding.study->patches, holding.examples));
         }
         holding.guessesAreCurrent = true;
     }
@@ -204,7 +212,8 @@ struct Learner::State {
         for (Holding& holding : holdings) order.push_back(&holding);
         std::ranges::stable_sort(order, {}, [&](const Holding* holding) {
             const District& district = holding->district;
-            return std::tuple(!shows(focus, district), district.box.distanceTo({focus.position, focus.position}),
+            return std::tuple(!shows(focus, district),
+                              district.box.distanceTo({focus.position, focus.position}),
                               (district.centre - focus.position).norm());
         });
         return order;
@@ -248,7 +257,8 @@ void Learner::predictAll(const Play& play, const TakePrediction& publish, Progre
     for (Holding& holding : state.holdings) {
         if (holding.owesLesson) teaching.push_back(&holding);
         const auto plays = [&](NodeId node) { return std::ranges::binary_search(inPlay, node); };
-        if (State::shows({.scans = play.window}, holding.district) && std::ranges::any_of(holding.district.nodes, plays))
+        if (State::shows({.scans = play.window}, holding.district) &&
+            std::ranges::any_of(holding.district.nodes, plays))
             wanted.push_back(&holding);
     }
     progress.begin("Learning", teaching.size() + wanted.size());
@@ -258,7 +268,10 @@ void Learner::predictAll(const Play& play, const TakePrediction& publish, Progre
         if (place + 1 >= mostStudies) teaching[place]->dropStudy();
         progress.advance(1);
     }
-    if (!state.train()) fail("there is nothing to learn from: no point in play has a label that was drawn, imported or merged");
+    if (!state.train())
+        fail(
+            "there is nothing to learn from: no point in play has a label that was drawn, imported or "
+            "merged");
     for (Holding* holding : wanted) {
         state.study(*holding, progress);
         state.guess(*holding);
@@ -298,7 +311,8 @@ bool Learner::widen(const Focus& focus, const Progress& progress) {
         state.study(*holding, progress);
         return true;
     }
-    const auto owing = std::ranges::find_if(order, [](const Holding* holding) { return holding->owesLesson; });
+    const auto owing =
+        std::ranges::find_if(order, [](const Holding* holding) { return holding->owesLesson; });
     if (owing == order.end()) return false;
     const bool wasStudied = (*owing)->study != nullptr;
     if (!wasStudied) State::makeRoom(order);
@@ -313,9 +327,8 @@ std::vector<ClassId> Learner::classes() const {
 }
 
 Assist learning(Acceptance acceptance) {
-    const auto predict = [](const Project& project, const Play& play, const TakePrediction& take, Progress& progress) {
-        Learner(project, play).predictAll(play, take, progress);
-    };
+    const auto predict = [](const Project& project, const Play& play, const TakePrediction& take,
+                            Progress& progress) { Learner(project, play).predictAll(play, take, progress); };
     return accepting(predict, std::move(acceptance));
 }
 

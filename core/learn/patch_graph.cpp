@@ -77,8 +77,8 @@ private:
         for (const Border& old : borders_) {
             const Border border = current(old);
             if (border.first == border.second) continue;
-            const auto [place, isNew] =
-                places.try_emplace(static_cast<std::uint64_t>(border.first) << 32 | border.second, gathered.size());
+            const auto [place, isNew] = places.try_emplace(
+                static_cast<std::uint64_t>(border.first) << 32 | border.second, gathered.size());
             if (isNew) gathered.push_back({border.first, border.second, 0});
             gathered[place->second].length += border.length;
         }
@@ -109,7 +109,8 @@ PatchGraph::PatchGraph(std::span<const Vec3> centres, std::span<const Texture> t
     std::vector<std::vector<int>> both = nearest;
     for (int patch = 0; patch < std::ssize(centres); ++patch) {
         for (const int other : nearest[patch]) {
-            if (std::ranges::find(nearest[other], patch) == nearest[other].end()) both[other].push_back(patch);
+            if (std::ranges::find(nearest[other], patch) == nearest[other].end())
+                both[other].push_back(patch);
         }
     }
     for (int patch = 0; patch < std::ssize(centres); ++patch) {

@@ -44,7 +44,8 @@ public:
         float weight = 0;
         for (const Voxel& voxel : voxels) {
             weight += voxel.weight;
-            for (std::size_t axis = 0; axis < mean.size(); ++axis) mean[axis] += voxel.weight * voxel.where[axis];
+            for (std::size_t axis = 0; axis < mean.size(); ++axis)
+                mean[axis] += voxel.weight * voxel.where[axis];
         }
         Texture squares{};
         for (Voxel& voxel : voxels) {
@@ -54,7 +55,8 @@ public:
             }
         }
         const bool blurred = std::accumulate(squares.begin(), squares.end(), 0.0F) > studyTuning.blur;
-        const std::size_t half = blurred ? divide(voxels, std::ranges::max_element(squares) - squares.begin()) : 0;
+        const std::size_t half =
+            blurred ? divide(voxels, std::ranges::max_element(squares) - squares.begin()) : 0;
         if (half > 0 && half < voxels.size()) {
             cut(voxels.first(half), names);
             cut(voxels.subspan(half), names);
@@ -88,7 +90,8 @@ public:
     }
 
     void fill(Patches& patches) {
-        const Lattice lattice(input_.positions.size(), [&](std::size_t point) { return input_.positions[point]; });
+        const Lattice lattice(input_.positions.size(),
+                              [&](std::size_t point) { return input_.positions[point]; });
         sumVoxels(lattice);
         lookAtEachScale(lattice);
         const Partition cut = cutPatches();
@@ -136,7 +139,8 @@ private:
     void lookAtEachScale(const Lattice& finest) {
         std::optional<Lattice> coarse;
         std::vector<Moments> coarseCells;
-        std::vector<int> cellOfVoxel = tabulate(voxels_.size(), [](std::size_t voxel) { return static_cast<int>(voxel); });
+        std::vector<int> cellOfVoxel =
+            tabulate(voxels_.size(), [](std::size_t voxel) { return static_cast<int>(voxel); });
         for (int level = 0; level < studyTuning.scales; ++level) {
             progress_.throwIfCancelled();
             if (level > 0) {
@@ -148,9 +152,10 @@ private:
             }
             const Lattice& lattice = coarse ? *coarse : finest;
             Scale& scale = scales_.emplace_back(Scale{std::vector<Look>(lattice.size()), cellOfVoxel});
-            lattice.forEachWindow(coarse ? coarseCells : voxels_, [&](std::size_t cell, const Moments& window) {
-                scale.looks[cell] = Look(window, averaged_);
-            });
+            lattice.forEachWindow(coarse ? coarseCells : voxels_,
+                                  [&](std::size_t cell, const Moments& window) {
+                                      scale.looks[cell] = Look(window, averaged_);
+                                  });
         }
         Moments all;
         for (const Moments& cell : coarseCells) all.add(cell);
@@ -196,7 +201,8 @@ private:
             const Look& look = scales_[level].at(voxel);
             const auto share = static_cast<float>(voxels_[voxel].weight / sums_[patch].weight);
             for (std::size_t each = 0; each < Look::Most; ++each) mean[each] += share * look.values[each];
-            const Vec3 offset = voxels_[voxel].centre() - Vec3{look.centre[0], look.centre[1], look.centre[2]};
+            const Vec3 offset =
+                voxels_[voxel].centre() - Vec3{look.centre[0], look.centre[1], look.centre[2]};
             const double out = offset.dot({look.normal[0], look.normal[1], look.normal[2]});
             // Only a level surface has a known outer side.
             mean[Look::Most] += share * static_cast<float>(look.normal[2] > 0.7F ? out : std::abs(out));
@@ -220,7 +226,9 @@ private:
     }
 
     Partition thingsOf(const PatchGraph& graph) const {
-        const auto stands = [&](int patch) { return sums_[patch].mean(trait::Height) > studyTuning.thingHeight; };
+        const auto stands = [&](int patch) {
+            return sums_[patch].mean(trait::Height) > studyTuning.thingHeight;
+        };
         DisjointSets things(sums_.size());
         for (int patch = 0; patch < std::ssize(sums_); ++patch) {
             for (const PatchGraph::Link& link : graph.from(patch)) {
@@ -241,11 +249,16 @@ private:
             const Moments sum = sumOf(sums_, partition.members[part]);
             const Look look(sum, averaged_);
             const Vec3 centre = sum.centre() + input_.origin;
-            std::vector<float> row{0, 0, 0, compressed(sum.mean(trait::Height)), static_cast<float>(centre.x),
+            std::vector<float> row{0,
+                                   0,
+                                   0,
+                                   compressed(sum.mean(trait::Height)),
+                                   static_cast<float>(centre.x),
                                    static_cast<float>(centre.y)};
             for (const int patch : partition.members[part]) {
                 for (std::size_t each = 0; each < 3; ++each)
-                    row[each] += textures_[patch][each] * static_cast<float>(sums_[patch].weight / sum.weight);
+                    row[each] +=
+                        textures_[patch][each] * static_cast<float>(sums_[patch].weight / sum.weight);
             }
             row.insert(row.end(), look.values.begin(), look.values.begin() + lookWidth());
             return row;
@@ -257,9 +270,11 @@ private:
         const Lattice squares(centres_.size(), [&](std::size_t patch) {
             return Vec3{centres_[patch].x / side, centres_[patch].y / side, 0};
         });
-        Upright& upright = uprights_.emplace_back(Upright{std::vector<Moments>(squares.size()), squares.cellOf()});
+        Upright& upright =
+            uprights_.emplace_back(Upright{std::vector<Moments>(squares.size()), squares.cellOf()});
         squares.forEachWindow(
-            tabulate(squares.size(), [&](std::size_t square) { return sumOf(sums_, squares.members()[square]); }),
+            tabulate(squares.size(),
+                     [&](std::size_t square) { return sumOf(sums_, squares.members()[square]); }),
             [&](std::size_t square, const Moments& window) { upright.sums[square] = window; });
     }
 
@@ -269,20 +284,24 @@ private:
         const Moments& own = sums_[patch];
         const Vec3 at = centres_[patch] + input_.origin;
         const double height = own.mean(trait::Height);
-        for (const double value : {at.x, at.y, at.z, at.x + at.y, at.x - at.y}) row.push_back(static_cast<float>(value));
-        row.insert(row.end(), {compressed(2 * height), compressed(height / 5), own.spread(trait::Time), own.mean(trait::Range)});
+        for (const double value : {at.x, at.y, at.z, at.x + at.y, at.x - at.y})
+            row.push_back(static_cast<float>(value));
+        row.insert(row.end(), {compressed(2 * height), compressed(height / 5), own.spread(trait::Time),
+                               own.mean(trait::Range)});
         for (const std::size_t which : averaged_) row.push_back(own.mean(which));
         if (input_.hasColour) row.push_back(own.mean(trait::Warmth));
         if (input_.hasReturns) row.push_back(own.mean(trait::ReturnShare));
         for (int level = 0; level < studyTuning.scales; ++level) {
             const auto look = meanLook(patch, level);
             row.insert(row.end(), look.begin(), look.begin() + lookWidth());
-            for (const float offset : std::span(look).last(2)) row.push_back(compressed(std::ldexp(10 * offset, -level)));
+            for (const float offset : std::span(look).last(2))
+                row.push_back(compressed(std::ldexp(10 * offset, -level)));
         }
         for (const Upright& upright : uprights_) {
             const Moments& all = upright.sums[upright.cellOfPatch[patch]];
-            row.insert(row.end(), {compressed((all.highest - centres_[patch].z) / 3), compressed(centres_[patch].z - all.lowest),
-                                   all.mean(trait::Ground), compressed(all.mean(trait::Height))});
+            row.insert(row.end(), {compressed((all.highest - centres_[patch].z) / 3),
+                                   compressed(centres_[patch].z - all.lowest), all.mean(trait::Ground),
+                                   compressed(all.mean(trait::Height))});
         }
         for (const Whole& whole : wholes_)
             std::ranges::copy(whole.features[whole.partition.partOf[patch]], std::back_inserter(row));

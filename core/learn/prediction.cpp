@@ -14,7 +14,8 @@ namespace stipple {
 namespace {
 
 PointQuery narrowedTo(const Prediction& prediction, PointQuery query) {
-    std::erase_if(query.nodes, [&](NodeId node) { return !std::ranges::binary_search(prediction.nodes, node); });
+    std::erase_if(query.nodes,
+                  [&](NodeId node) { return !std::ranges::binary_search(prediction.nodes, node); });
     return query;
 }
 
@@ -29,14 +30,14 @@ Proposal inObjects(const Project& project, const Play& play, const Proposal& pro
             split.add(label, points);
             continue;
         }
-        Samples samples = gather(project, querySelection(project, play, std::make_shared<const Selection>(points)),
-                                 progress, WithHeights::No);
+        Samples samples =
+            gather(project, querySelection(project, play, std::make_shared<const Selection>(points)),
+                   progress, WithHeights::No);
         const std::size_t proposed = samples.size();
         const auto drawn = [wanted = label](Label own) { return own == wanted; };
         std::ranges::copy(gather(project, queryLabels(project, play, drawn), progress, WithHeights::No),
                           std::back_inserter(samples));
-        const std::vector<InstanceId> objects =
-            objectsAmong(samples, usualInstanceGap(project), progress);
+        const std::vector<InstanceId> objects = objectsAmong(samples, usualInstanceGap(project), progress);
         const std::set<InstanceId> touched(objects.begin(), objects.begin() + proposed);
         std::vector<std::optional<Label>> labels(samples.size());
         for (std::size_t place = 0; place < samples.size(); ++place) {
@@ -58,10 +59,12 @@ void propose(const Project& project, const Play& play, const Prediction& predict
              const Acceptance& acceptance, Proposal& proposal, Progress& progress) {
     const Project::Snapshot now = project.snapshot();
     const Relabeller relabeller({acceptance.mode}, {}, *now.schema, *now.counts);
-    const PointQuery query = narrowedTo(
-        prediction, acceptance.within ? querySelection(project, play, acceptance.within) : queryInPlay(project, play));
+    const PointQuery query =
+        narrowedTo(prediction, acceptance.within ? querySelection(project, play, acceptance.within)
+                                                 : queryInPlay(project, play));
     std::optional<AcceptedPoints> accepted;
-    if (prediction.learned && acceptance.mode != Mode::NoOverwrite) accepted.emplace(project.store().frozenReader());
+    if (prediction.learned && acceptance.mode != Mode::NoOverwrite)
+        accepted.emplace(project.store().frozenReader());
     std::mutex mutex;
     Progress cancelsOnly;
     forEachMatch(project, query, cancelsOnly, [&](NodeAccess& node, const Slots& members) {
@@ -70,15 +73,17 @@ void propose(const Project& project, const Play& play, const Prediction& predict
         const std::vector<Label>& labels = node.labels().labels;
         Slots drawn;
         if (accepted) {
-            std::ranges::copy_if(members, std::back_inserter(drawn),
-                                 [&](std::uint32_t slot) { return !now.schema->isUnlabelled(classOf(labels[slot])); });
+            std::ranges::copy_if(members, std::back_inserter(drawn), [&](std::uint32_t slot) {
+                return !now.schema->isUnlabelled(classOf(labels[slot]));
+            });
             accepted->leaveOut(node, drawn);
         }
         std::map<Label, Slots> slotsByLabel;
         for (const std::uint32_t slot : members) {
             const Guess& guess = guesses[slot];
             // A guess with no instance agrees with any object of its class.
-            const bool agrees = guess.label == labels[slot] || guess.label == makeLabel(classOf(labels[slot]));
+            const bool agrees =
+                guess.label == labels[slot] || guess.label == makeLabel(classOf(labels[slot]));
             if (guess && !agrees && guess.confidence >= static_cast<float>(acceptance.confidence) &&
                 acceptance.onlyClass.value_or(classOf(guess.label)) == classOf(guess.label) &&
                 relabeller.admits(labels[slot]) && !std::ranges::binary_search(drawn, slot))
@@ -97,10 +102,13 @@ void propose(const Project& project, const Play& play, const Prediction& predict
 
 Assist accepting(Predict predict, Acceptance acceptance) {
     const Mode mode = acceptance.mode;
-    auto find = [predict = std::move(predict), acceptance = std::move(acceptance)](const Project& project, const Play& play, Progress& progress) {
+    auto find = [predict = std::move(predict), acceptance = std::move(acceptance)](
+                    const Project& project, const Play& play, Progress& progress) {
         if (acceptance.mode == Mode::Delete) fail("a prediction cannot be accepted in the delete mode");
         Proposal proposal;
-        const auto take = [&](const std::shared_ptr<const Prediction>& part) { propose(project, play, *part, acceptance, proposal, progress); };
+        const auto take = [&](const std::shared_ptr<const Prediction>& part) {
+            propose(project, play, *part, acceptance, proposal, progress);
+        };
         predict(project, play, take, progress);
         return acceptance.splitObjects ? inObjects(project, play, proposal, progress) : std::move(proposal);
     };
@@ -108,18 +116,23 @@ Assist accepting(Predict predict, Acceptance acceptance) {
 }
 
 Assist accepting(std::shared_ptr<const Prediction> prediction, Acceptance acceptance) {
-    return accepting([prediction = std::move(prediction)](const Project&, const Play&, const TakePrediction& take, Progress&) { take(prediction); }, std::move(acceptance));
+    return accepting(
+        [prediction = std::move(prediction)](const Project&, const Play&, const TakePrediction& take,
+                                             Progress&) { take(prediction); },
+        std::move(acceptance));
 }
 
-void showAsColumns(const Project& project, const std::shared_ptr<const Prediction>& prediction, double confidence) {
+void showAsColumns(const Project& project, const std::shared_ptr<const Prediction>& prediction,
+                   double confidence) {
     auto& columns = project.derived<Columns>();
     const ClassId none = project.schema()->unlabelledIds.front();
-    columns.define(column::suggestion, [prediction, none, least = static_cast<float>(confidence)](NodeAccess& node) {
-        std::vector<std::uint16_t> classes;
-        for (const Guess& guess : prediction->guessesIn(node))
-            classes.push_back(guess && guess.confidence >= least ? classOf(guess.label) : none);
-        return ColumnValues(std::move(classes));
-    });
+    columns.define(
+        column::suggestion, [prediction, none, least = static_cast<float>(confidence)](NodeAccess& node) {
+            std::vector<std::uint16_t> classes;
+            for (const Guess& guess : prediction->guessesIn(node))
+                classes.push_back(guess && guess.confidence >= least ? classOf(guess.label) : none);
+            return ColumnValues(std::move(classes));
+        });
     columns.define(column::confidence, [prediction](NodeAccess& node) {
         std::vector<float> values;
         for (const Guess& guess : prediction->guessesIn(node))

@@ -42,7 +42,8 @@ Assist accepting(std::shared_ptr<const Prediction> prediction, Acceptance accept
 
 /// Offers its classes as the column that tints unlabelled points, and its confidence as another. Classes
 /// below `confidence` are not offered.
-void showAsColumns(const Project& project, const std::shared_ptr<const Prediction>& prediction, double confidence);
+void showAsColumns(const Project& project, const std::shared_ptr<const Prediction>& prediction,
+                   double confidence);
 void removePredictionColumns(const Project& project);
 
 /// The places where most unlabelled points in play are in doubt, worst first, and well apart.

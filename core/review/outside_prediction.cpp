@@ -19,7 +19,8 @@ public:
         for (std::uint32_t scan = 0; hasConfidences() && scan < theirs_.scans().size(); ++scan) {
             std::error_code missing;
             const std::uint64_t records = project.info().scans[scan].records;
-            if (theirs_.hasScan(scan) && std::filesystem::file_size(fileOf(scan), missing) != records * sizeof(float))
+            if (theirs_.hasScan(scan) &&
+                std::filesystem::file_size(fileOf(scan), missing) != records * sizeof(float))
                 failIn(fileOf(scan), "it must hold {} confidences, each a 32-bit float", records);
         }
     }
@@ -58,12 +59,14 @@ private:
                     first = indices[slot];
                     end = first + std::min(blockRecords, project_.info().scans[run.scan].records - first);
                     file.seekg(static_cast<std::streamoff>(first * sizeof(float)));
-                    if (!file.read(reinterpret_cast<char*>(block.data()), static_cast<std::streamsize>((end - first) * sizeof(float))))
+                    if (!file.read(reinterpret_cast<char*>(block.data()),
+                                   static_cast<std::streamsize>((end - first) * sizeof(float))))
                         failIn(fileOf(run.scan), "it cannot be read");
                 }
                 const float confidence = block[indices[slot] - first];
                 if (!(confidence >= 0 && confidence <= 1.001F))
-                    failIn(fileOf(run.scan), "a confidence is from 0 to 1, but that of record {} is {}", indices[slot], confidence);
+                    failIn(fileOf(run.scan), "a confidence is from 0 to 1, but that of record {} is {}",
+                           indices[slot], confidence);
                 guesses[slot].confidence = confidence;
             }
         }
@@ -81,8 +84,8 @@ private:
 OutsidePrediction openPrediction(const Project& project, const Path& path, Progress& progress) {
     project.requireComplete();
     const auto files = std::make_shared<PredictionFiles>(project, path, progress);
-    const auto prediction = std::make_shared<const Prediction>(
-        Prediction{queryInPlay(project, {}).nodes, [files](NodeAccess& node) { return files->guessesIn(node); }});
+    const auto prediction = std::make_shared<const Prediction>(Prediction{
+        queryInPlay(project, {}).nodes, [files](NodeAccess& node) { return files->guessesIn(node); }});
     // One pass finds bad values now rather than while drawing, and the classes that the warnings are about.
     std::set<ClassId> occurring;
     std::mutex mutex;
@@ -97,7 +100,8 @@ OutsidePrediction openPrediction(const Project& project, const Path& path, Progr
     });
     OutsidePrediction opened{prediction, files->hasConfidences(), files->labels().warnings(occurring)};
     for (const ClassInfo& added : files->labels().addedClasses())
-        opened.warnings.push_back(fmt::format("its class \"{}\" is left out; add that class to the project to take it", added.name));
+        opened.warnings.push_back(fmt::format(
+            "its class \"{}\" is left out; add that class to the project to take it", added.name));
     return opened;
 }
 

@@ -55,8 +55,7 @@ Work object(ScriptState& state, Fields& fields) {
 }
 
 Work surface(ScriptState& state, Fields& fields) {
-    const auto tolerance =
-        readLength(fields.optional("tolerance"), GrownSurface::widestTolerance);
+    const auto tolerance = readLength(fields.optional("tolerance"), GrownSurface::widestTolerance);
     const Hit click = readClick(state, fields["click"]);
     return assistWork(state, assist::Surface{click, tolerance}, readRule(fields));
 }
@@ -98,9 +97,10 @@ Work instances(ScriptState& state, Fields& fields) {
 }  // namespace
 
 Operations assistOperations() {
-    return {{"ground", ground},   {"object", object},
-            {"surface", surface}, {"propagate", propagateOperation},
-            {"fill", fill},       {"instances", instances}, {"connected", connected}, {"learn", learn}};
+    return {{"ground", ground},       {"object", object},
+            {"surface", surface},     {"propagate", propagateOperation},
+            {"fill", fill},           {"instances", instances},
+            {"connected", connected}, {"learn", learn}};
 }
 
 }  // namespace stipple

@@ -33,25 +33,32 @@ public:
 
 private:
     void bindActions() {
-        workbench_.bind("learn.toggle", {[this] { predictor_.on() ? predictor_.stop() : predictor_.startLearning(); },
-                                         [this] { return predictor_.on(); }});
+        workbench_.bind("learn.toggle",
+                        {[this] { predictor_.on() ? predictor_.stop() : predictor_.startLearning(); },
+                         [this] { return predictor_.on(); }});
         const auto open = [this](const Path& path) { predictor_.open(path); };
         const Path start = session_.project()->folder().parent_path();
-        workbench_.bind("learn.open-folder", {[=, this] { askFolder(workbench_, "Open a folder of predictions", start, open); }});
-        workbench_.bind("learn.open-file", {[=, this] { askFile(workbench_, "Open a file of predictions", start, {}, open); }});
+        workbench_.bind("learn.open-folder",
+                        {[=, this] { askFolder(workbench_, "Open a folder of predictions", start, open); }});
+        workbench_.bind("learn.open-file",
+                        {[=, this] { askFile(workbench_, "Open a file of predictions", start, {}, open); }});
 
         const auto predicts = [this] { return predictor_.prediction() != nullptr; };
         workbench_.bind("learn.accept", {[this] { accept(std::nullopt); }, {}, predicts});
-        workbench_.bind("learn.accept-class", {[this] { accept(classOf(session_.state().rule.target)); }, {}, predicts});
+        workbench_.bind("learn.accept-class",
+                        {[this] { accept(classOf(session_.state().rule.target)); }, {}, predicts});
         workbench_.bind("learn.split", {[this] {
                                             splitObjects_ = !splitObjects_;
                                             refresh();
                                         },
                                         [this] { return splitObjects_; }, predicts});
         workbench_.bind("learn.next-doubt", {[this] { flyToDoubt(); }, {}, predicts});
-        const auto showsConfidence = [this] { return session_.state().workspace.display.base.column == column::confidence; };
+        const auto showsConfidence = [this] {
+            return session_.state().workspace.display.base.column == column::confidence;
+        };
         const auto toggleConfidence = [this, showsConfidence] {
-            const auto base = showsConfidence() ? Display().base : decltype(Display::base){column::confidence};
+            const auto base =
+                showsConfidence() ? Display().base : decltype(Display::base){column::confidence};
             session_.change([&](SessionState& state) { state.workspace.display.base = base; });
         };
         workbench_.bind("learn.show-confidence", {toggleConfidence, showsConfidence, predicts});
@@ -65,7 +72,8 @@ private:
         slider->setFocusPolicy(Qt::NoFocus);
         slider->setMaximumWidth(160);
         slider->setToolTip("Less certain points are neither tinted nor accepted");
-        connect(slider, &QSlider::valueChanged, this, [this](int percent) { predictor_.setConfidence(percent / 100.0); });
+        connect(slider, &QSlider::valueChanged, this,
+                [this](int percent) { predictor_.setConfidence(percent / 100.0); });
         status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         least_->setMinimumWidth(least_->fontMetrics().horizontalAdvance("99% sure"));
         QCheckBox* split = checkBox(actions["learn.split"]);
@@ -94,7 +102,8 @@ private:
         const SessionState& state = session_.state();
         Acceptance acceptance{state.rule.mode, predictor_.confidence(), onlyClass, nullptr, splitObjects_};
         if (state.hasMark(MarkKind::Selection)) acceptance.within = state.marks.at(MarkKind::Selection);
-        session_.edits().run("Prediction", command::RunAssist{accepting(predictor_.prediction(), acceptance), {}});
+        session_.edits().run("Prediction",
+                             command::RunAssist{accepting(predictor_.prediction(), acceptance), {}});
         workbench_.view().tools().selector().clear();
     }
 
@@ -102,12 +111,14 @@ private:
     void flyToDoubt() {
         if (doubted_.lock() != predictor_.prediction()) doubtsVisited_ = 0;
         doubted_ = predictor_.prediction();
-        const auto work = [self = QPointer(this), project = session_.project(), prediction = predictor_.prediction(),
-                           play = session_.state().workspace.play, turn = doubtsVisited_++](Progress& progress) {
+        const auto work = [self = QPointer(this), project = session_.project(),
+                           prediction = predictor_.prediction(), play = session_.state().workspace.play,
+                           turn = doubtsVisited_++](Progress& progress) {
             return [self, turn, places = doubtfulPlaces(*project, play, *prediction, turn + 1, progress)] {
                 if (!self) return;
                 if (!places.empty()) flyTo(self->session_, places[turn % places.size()]);
-                Q_EMIT self->session_.noted(places.empty() ? "No unlabelled point in play is in doubt" : "A dab would help most here");
+                Q_EMIT self->session_.noted(places.empty() ? "No unlabelled point in play is in doubt"
+                                                           : "A dab would help most here");
             };
         };
         session_.jobs().run(Lane::Queries, "Looking for doubt", work);

@@ -45,7 +45,8 @@ void Predictor::open(const Path& path) {
         return [self, path, opened = openPrediction(*project, path, progress)] {
             if (!self) return;
             self->stop();
-            self->outsideName_ = pathText((path / "").parent_path().filename()) + (opened.hasConfidences ? "" : ", no confidences");
+            self->outsideName_ = pathText((path / "").parent_path().filename()) +
+                                 (opened.hasConfidences ? "" : ", no confidences");
             self->show(opened.prediction);
             if (!opened.warnings.empty()) Q_EMIT self->session_.warned(linesText(opened.warnings));
         };
@@ -116,7 +117,8 @@ Jobs::Work Predictor::following() {
             focus = focus()](Progress& progress) -> Jobs::Reply {
         if (!*learner) learner->emplace(*project);
         const auto publish = [&](const std::shared_ptr<const Prediction>& prediction) {
-            QMetaObject::invokeMethod(jobs, [self, owner = std::weak_ptr(learner), prediction, classes = (*learner)->classes().size()] {
+            QMetaObject::invokeMethod(jobs, [self, owner = std::weak_ptr(learner), prediction,
+                                             classes = (*learner)->classes().size()] {
                 if (!self || !self->learning() || self->learner_ != owner.lock()) return;
                 self->classes_ = classes;
                 self->show(prediction);
@@ -130,7 +132,8 @@ Jobs::Work Predictor::following() {
 }
 
 Jobs::Work Predictor::widening() {
-    return [self = QPointer(this), project = session_.project(), learner = learner_, focus = focus()](Progress& progress) -> Jobs::Reply {
+    return [self = QPointer(this), project = session_.project(), learner = learner_,
+            focus = focus()](Progress& progress) -> Jobs::Reply {
         if (!*learner || !(*learner)->widen(focus, progress)) return {};
         return [self] {
             if (self) self->behind_ = true;

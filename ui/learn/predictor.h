@@ -7,8 +7,8 @@
 
 namespace stipple::ui {
 
-/// Keeps a prediction on show: the learner's, which follows the strokes and the view, or one from outside. Its
-/// work runs beside the edits, so no stroke waits for it.
+/// Keeps a prediction on show: the learner's, which follows the strokes and the view, or one from outside.
+/// Its work runs beside the edits, so no stroke waits for it.
 class Predictor : public QObject {
     Q_OBJECT
 
