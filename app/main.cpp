@@ -14,6 +14,7 @@
 #include "app/window.h"
 #include "core/base/file.h"
 #include "core/base/log.h"
+#include "core/io/boxes/box_set.h"
 #include "ui/window/about.h"
 
 namespace stipple {

@@ -35,6 +35,7 @@ target_compile_definitions(app_tests PRIVATE
 stipple_add_tests(core_tests FOLDERS
   core/model core/store core/project core/select core/edit core/raster core/view core/review core/commands core/script core/life)
 stipple_add_tests(column_tests FOLDERS core/columns)
+stipple_add_tests(box_tests FOLDERS core/boxes)
 stipple_add_tests(assist_tests FOLDERS core/assist)
 stipple_add_tests(ray_tests FOLDERS core/cameras core/rays LIBRARIES PkgConfig::png)
 add_dependencies(ray_tests read-mesh)
@@ -43,7 +44,8 @@ stipple_add_tests(io_tests FOLDERS core/io core/sample LIBRARIES pcl::common pcl
 target_compile_options(io_tests PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-enum-constexpr-conversion>)
 stipple_add_tests(fault_tests FOLDERS faults)
 
-add_library(stipple_fuzz_targets STATIC fuzz/camera_targets.cpp fuzz/source_targets.cpp fuzz/project_targets.cpp)
+stipple_glob(sources fuzz/*_targets.cpp)
+add_library(stipple_fuzz_targets STATIC ${sources})
 target_link_libraries(stipple_fuzz_targets PUBLIC stipple_test_support PRIVATE PkgConfig::zstd)
 stipple_add_tests(parser_tests FOLDERS fuzz/mutation LIBRARIES stipple_fuzz_targets)
 # Only Clang can link the fuzzer, but every build compiles it.

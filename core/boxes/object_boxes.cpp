@@ -5,7 +5,9 @@
 
 #include "core/assist/samples.h"
 #include "core/base/parallel.h"
+#include "core/boxes/box_points.h"
 #include "core/boxes/fit_track.h"
+#include "core/columns/stage.h"
 #include "core/select/point_query.h"
 #include "core/store/store.h"
 
@@ -36,8 +38,7 @@ public:
           now_(now),
           info_(project.info()),
           times_(scanTimes(info_)),
-          upright_(uprightPose(now.frame)),
-          metres_{now.frame.metresPerUnit, now.frame.metresPerUnit, now.frame.metresPerHeightUnit} {}
+          stage_(stageOf(project)) {}
 
     BoxesByScan build(const ObjectRecord& object, std::vector<NodeId> nodes, const Progress& progress) const {
         BoxesByScan boxes;
@@ -63,13 +64,6 @@ private:
         }
     }
 
-    Vec3 inMetres(const Vec3& upright) const {
-        return {upright.x * metres_.x, upright.y * metres_.y, upright.z * metres_.z};
-    }
-    Vec3 inUnits(const Vec3& level) const {
-        return {level.x / metres_.x, level.y / metres_.y, level.z / metres_.z};
-    }
-
     void fit(const ObjectRecord& object, std::vector<NodeId> nodes, BoxesByScan& boxes,
              const Progress& progress) const {
         const PointQuery query{std::move(nodes), [&](NodeAccess& node) {
@@ -80,15 +74,13 @@ private:
                                    }
                                    return members;
                                }};
-        const Pose toUpright = inverseOf(upright_);
         const bool drive = info_.kind == SourceKind::Drive;
         // Tiles are one moment, so an object that crosses their border has one box, in the first.
         std::map<std::uint32_t, std::pair<TrackSighting, std::vector<double>>> byScan;
         std::uint32_t firstScan = UINT32_MAX;
         for (const Sample& sample : gather(project_, query, progress)) {
             auto& [sighting, grounds] = byScan[drive ? sample.scan : 0];
-            grounds.push_back(sighting.points.emplace_back(inMetres(toUpright * sample.position)).z -
-                              sample.height.metres());
+            grounds.push_back(sighting.points.emplace_back(sample.position).z - sample.height.metres());
             firstScan = std::min(firstScan, sample.scan);
         }
         std::vector<TrackSighting> sightings;
@@ -98,7 +90,7 @@ private:
             std::ranges::nth_element(grounds, grounds.begin() + std::ssize(grounds) / 2);
             sighting.ground = grounds[grounds.size() / 2];
             sighting.time = times_[scans.emplace_back(drive ? scan : firstScan)];
-            const Vec3 sensor = inMetres(toUpright * info_.scans[scan].pose.origin());
+            const Vec3 sensor = stage_->place(info_.scans[scan].pose.origin());
             // A single scan has its sensor at the origin, and a survey's origin is far away.
             constexpr double sensorReach = 200;
             if (drive || (sighting.points[0] - sensor).norm() < sensorReach) sighting.sensor = sensor;
@@ -106,14 +98,12 @@ private:
         }
         TrackHints hints{.usualSize = usualSizeOf(now_.schema->describe(classOf(object.label)).name),
                          .posed = info_.posed};
-        if (!object.keyBoxes.empty()) hints.size = inMetres(object.keyBoxes.begin()->second.box.size);
+        if (!object.keyBoxes.empty())
+            hints.size = inMetres(object.keyBoxes.begin()->second.box.size, now_.frame);
         const std::vector<Cuboid> fitted = fitTrack(sightings, hints);
         for (std::size_t place = 0; place < fitted.size(); ++place) {
-            const Cuboid& box = fitted[place];
             if (object.fittedIn(scans[place]))
-                boxes.try_emplace(scans[place],
-                                  Cuboid::of(upright_ * inUnits(box.centre()), inUnits(box.size),
-                                             {box.attitude().yaw}, now_.frame));
+                boxes.try_emplace(scans[place], inWorld(fitted[place], *stage_));
         }
     }
 
@@ -121,9 +111,7 @@ private:
     const Project::Snapshot& now_;
     const ProjectInfo& info_;
     std::vector<double> times_;
-    Pose upright_;
-    /// In a unit of each upright axis.
-    Vec3 metres_;
+    std::shared_ptr<const Stage> stage_;
 };
 
 }  // namespace
@@ -162,6 +150,18 @@ std::vector<ObjectBoxes::Track> ObjectBoxes::of(std::span<const ObjectTable::Rec
         kept_[object->id] = {object, now.forest, now.frame, track};
     });
     return tracks;
+}
+
+BoxesByScan::const_iterator nearestBox(const BoxesByScan& boxes, const ScanWindow& window,
+                                       std::uint32_t scan) {
+    const auto inPlay = [&](const auto& box) { return window.contains(box.first); };
+    const auto from = boxes.lower_bound(scan);
+    const auto after = std::find_if(from, boxes.end(), inPlay);
+    if (after != boxes.end() && after->first == scan) return after;
+    const auto before = std::find_if(std::reverse_iterator(from), boxes.rend(), inPlay);
+    if (before == boxes.rend() || (after != boxes.end() && after->first - scan <= scan - before->first))
+        return after;
+    return std::prev(before.base());
 }
 
 std::vector<ObjectTable::Record> allObjects(const Project::Snapshot& project) {

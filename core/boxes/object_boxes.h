@@ -26,6 +26,10 @@ struct ObjectBox {
 /// By scan.
 using BoxesByScan = std::map<std::uint32_t, ObjectBox>;
 
+/// Of the boxes in the window, the one nearest in time to `scan`; or end().
+BoxesByScan::const_iterator nearestBox(const BoxesByScan& boxes, const ScanWindow& window,
+                                       std::uint32_t scan);
+
 /// Reached by Project::derived(). Any thread may call any member.
 class ObjectBoxes {
 public:

@@ -3,11 +3,17 @@
 #include <algorithm>
 #include <mutex>
 
+#include "core/model/object_table.h"
+#include "core/project/project.h"
 #include "core/select/point_query.h"
 
 namespace stipple {
 
 std::vector<ObjectInfo> listObjects(const LabelCounts& counts) {
+    return listObjects(counts, {});
+}
+
+std::vector<ObjectInfo> listObjects(const LabelCounts& counts, const ObjectTable& table) {
     std::vector<ObjectInfo> objects;
     for (const auto& [label, points] : counts.total().entries()) {
         if (instanceOf(label) != 0) objects.push_back({label, points, UINT32_MAX, 0});
@@ -19,6 +25,11 @@ std::vector<ObjectInfo> listObjects(const LabelCounts& counts) {
             object.firstScan = std::min(object.firstScan, scan);
             object.lastScan = scan;
         }
+    }
+    for (const auto& [id, object] : table.records()) {
+        if (!object->keyBoxes.empty() && counts.total().pointsOf(object->label) == 0)
+            objects.push_back(
+                {object->label, 0, object->keyBoxes.begin()->first, object->keyBoxes.rbegin()->first});
     }
     std::ranges::sort(
         objects, {}, [](const ObjectInfo& object) { return std::pair(classOf(object.label), object.label); });
@@ -46,7 +57,12 @@ Box boundsOf(const Project& project, const LabelMatch& match, const ScanWindow& 
         const std::lock_guard lock(mutex);
         bounds.extend(own);
     });
-    return bounds;
+    const auto object =
+        project.snapshot().objects->find(makeLabel(match.classId, match.instance.value_or(0)));
+    if (!bounds.empty() || !object) return bounds;
+    const auto key = object->keyBoxes.lower_bound(scans.first);
+    if (key == object->keyBoxes.end() || key->first > scans.last) return bounds;
+    return (project.info().scans[key->first].pose * key->second.box).bounds();
 }
 
 }  // namespace stipple

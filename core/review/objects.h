@@ -12,6 +12,7 @@
 
 namespace stipple {
 
+class ObjectTable;
 class Project;
 
 struct ObjectInfo {
@@ -25,6 +26,8 @@ struct ObjectInfo {
 
 /// Every label with an instance, by class and then by instance.
 std::vector<ObjectInfo> listObjects(const LabelCounts& counts);
+/// Also those that have boxes and no points.
+std::vector<ObjectInfo> listObjects(const LabelCounts& counts, const ObjectTable& table);
 
 struct LabelledShare {
     std::int64_t labelled = 0;
@@ -40,7 +43,7 @@ struct LabelledShare {
 LabelledShare labelledShare(const Tally& tally, const Schema& schema);
 
 /// Of an object's or a class's points in those scans; empty when it has none there. It reads only their
-/// nodes.
+/// nodes. For an object with no points there, a set box stands in.
 Box boundsOf(const Project& project, const LabelMatch& match, const ScanWindow& scans, Progress& progress);
 
 }  // namespace stipple

@@ -13,16 +13,16 @@ Vec3 centreOf(const Box& box, const BoxFace& face) {
     return centre;
 }
 
-Vec3 sightThrough(const Projection& projection, const Pixel& pixel) {
-    const Vec3 sight = projection.unproject(pixel, 2) - projection.unproject(pixel, 1);
-    return sight * (1 / sight.norm());
-}
-
 Vec3 acrossOf(const Section& section) {
     return normalised(cross(section.vertical, section.to - section.from));
 }
 
 }  // namespace
+
+Vec3 sightThrough(const Projection& projection, const Pixel& pixel) {
+    const Vec3 sight = projection.unproject(pixel, 2) - projection.unproject(pixel, 1);
+    return sight * (1 / sight.norm());
+}
 
 std::optional<Pixel> handleOf(const Box& box, const BoxFace& face, const Projection& projection) {
     if (box.empty() || !(projection.depth.at(centreOf(box, face)) > 0)) return std::nullopt;

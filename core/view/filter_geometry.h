@@ -18,6 +18,9 @@ struct BoxFace {
 inline constexpr std::array<BoxFace, 6> boxFaces{
     {{0, false}, {0, true}, {1, false}, {1, true}, {2, false}, {2, true}}};
 
+/// Of unit length.
+Vec3 sightThrough(const Projection& projection, const Pixel& pixel);
+
 /// Where the handle in the middle of a face lands. Nothing for one behind the eye, or seen so nearly head on
 /// that it could not be dragged.
 std::optional<Pixel> handleOf(const Box& box, const BoxFace& face, const Projection& projection);

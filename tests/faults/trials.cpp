@@ -23,7 +23,10 @@ std::vector<std::string> linesOf(const std::string& trial, const Path& sources) 
     if (trial == "migrate") return {R"({"op":"undo"})", R"({"op":"redo"})"};
     if (trial == "entries")
         return {R"({"op":"delete-class","class":10,"to":40})",
-                R"({"op":"remark","text":"a","scan":1,"position":[1,2,3]})"};
+                R"({"op":"remark","text":"a","scan":1,"position":[1,2,3]})",
+                R"({"op":"declare-attribute","name":"parked","type":"yes-no"})",
+                R"({"op":"box","class":900,"scan":1,"centre":[1,2,3],"size":[4,2,1]})",
+                R"({"op":"attribute","class":900,"instance":1,"name":"parked","value":true})"};
     if (trial == "merge")
         return {fmt::format(R"({{"op":"merge","mode":"overwrite","other":"{}/drive"}})", sources.string())};
     return {R"({"op":"snapshot","name":"Friday"})"};
@@ -141,7 +144,7 @@ Trial::Trial(std::string name) : name_(std::move(name)) {
     }
     EXPECT_EQ(std::ranges::adjacent_find(labelsAt_) != labelsAt_.end(), name_ == "entries");
     const std::map<std::string, std::uint64_t> edits{
-        {"edit", 5}, {"merge", 3}, {"entries", 4}, {"revert", 5}};
+        {"edit", 5}, {"merge", 3}, {"entries", 7}, {"revert", 5}};
     if (name_ != "migrate") {
         EXPECT_EQ(labelsAt_.size() - 1, edits.contains(name_) ? edits.at(name_) : 2)
             << "an edit changed nothing";
@@ -149,7 +152,9 @@ Trial::Trial(std::string name) : name_(std::move(name)) {
 }
 
 Trial::Step Trial::Step::of(const Project& project) {
-    return {project.history().done, project.schema()->classes.size(), project.remarks()->size()};
+    const ObjectRecord boxed = project.snapshot().objects->describe(makeLabel(900, 1));
+    return {project.history().done, project.schema()->classes.size(), project.remarks()->size(),
+            boxed.keyBoxes.size(), boxed.attributes.size()};
 }
 
 void Trial::noteLabels(const Path& folder) {

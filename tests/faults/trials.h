@@ -32,7 +32,7 @@ public:
 private:
     struct Step {
         std::uint64_t editsDone = 0;
-        std::size_t classes = 0, remarks = 0;
+        std::size_t classes = 0, remarks = 0, boxes = 0, attributes = 0;
 
         static Step of(const Project& project);
         bool operator==(const Step&) const = default;

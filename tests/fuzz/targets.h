@@ -21,11 +21,13 @@ using FuzzCases = std::vector<FuzzCase>;
 using FuzzTargets = std::map<std::string, std::function<FuzzCases(const Path&)>>;
 
 FuzzTargets sourceFuzzTargets();
+FuzzTargets boxFuzzTargets();
 FuzzTargets cameraFuzzTargets();
 FuzzTargets projectFuzzTargets();
 
 inline FuzzTargets fuzzTargets() {
     FuzzTargets all = sourceFuzzTargets();
+    all.merge(boxFuzzTargets());
     all.merge(cameraFuzzTargets());
     all.merge(projectFuzzTargets());
     return all;

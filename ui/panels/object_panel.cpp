@@ -1,8 +1,11 @@
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QGridLayout>
+#include <QHeaderView>
 #include <QMenu>
 #include <QToolButton>
 
+#include "core/model/object_table.h"
 #include "ui/commands/commands.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
@@ -13,19 +16,38 @@
 namespace stipple::ui {
 namespace {
 
-enum Column { NameColumn, PointsColumn, ScansColumn };
+enum Column { NameColumn, PointsColumn, ScansColumn, AttributeColumn };
+
+struct Row : ObjectInfo {
+    /// In the current scan.
+    std::map<std::string, AttributeValue> values;
+
+    bool operator==(const Row&) const = default;
+    AttributeValue valueOf(const std::string& name) const {
+        return values.contains(name) ? values.at(name) : AttributeValue();
+    }
+};
 
 class ObjectPanel : public QWidget {
 public:
     ObjectPanel(Session& session, Actions& actions) : session_(session) {
-        list_->setHeaderLabels({"Object", "Points", isDrive(session) ? "Scans" : "Tiles"});
+        list_->setHeaderLabels({"Object", "Points", isDrive(session) ? "Scans" : "Tiles", ""});
+        list_->header()->setSectionsClickable(true);
+        list_->header()->setSortIndicator(NameColumn, Qt::AscendingOrder);
+        list_->header()->setSortIndicatorShown(true);
+        attribute_->setObjectName("attributeColumn");
+        attribute_->setFocusPolicy(Qt::NoFocus);
+        attribute_->setToolTip("The attribute that the list shows");
         list_->setHeaderHidden(false);
         list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
         for (const int column : {PointsColumn, ScansColumn})
             list_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(6, 2, 6, 6);
-        layout->addWidget(search_);
+        auto* top = new QHBoxLayout;
+        top->addWidget(search_, 1);
+        top->addWidget(attribute_);
+        layout->addLayout(top);
         layout->addWidget(list_);
         layout->addLayout(buttonGrid(actions, {{"object.jump", "Jump to"},
                                                {"view.insets", "Insets"},
@@ -38,7 +60,10 @@ public:
                                                {"object.delete", "Delete"},
                                                {"object.new", "New"},
                                                {"object.follow", "Follow"},
-                                               {"object.split-at-scan", "Split in time"}}));
+                                               {"object.split-at-scan", "Split in time"},
+                                               {"box.fit", "Fit boxes"},
+                                               {"attribute.set", "Attribute…"},
+                                               {"box.export", "Export boxes"}}));
 
         connect(search_, &QLineEdit::textChanged, this, &ObjectPanel::filter);
         connect(list_, &QTreeWidget::itemSelectionChanged, this, &ObjectPanel::takeSelection);
@@ -49,7 +74,16 @@ public:
         connect(list_, &QTreeWidget::itemDoubleClicked, this,
                 [this](QTreeWidgetItem* row) { jumpToObject(session_, labelOf(*row)); });
         connect(&session, &Session::objectsChanged, this, &ObjectPanel::showObjects);
-        connect(&session, &Session::stateChanged, this, &ObjectPanel::showSelection);
+        connect(&session, &Session::stateChanged, this, [this] {
+            const std::uint32_t scan = session_.state().scans.current();
+            if (std::exchange(scan_, scan) != scan && !schema_.attributes.empty()) showObjects();
+            showSelection();
+        });
+        connect(list_->header(), &QHeaderView::sortIndicatorChanged, this, &ObjectPanel::showObjects);
+        connect(attribute_, &QComboBox::activated, this, [this] {
+            shown_.clear();
+            showObjects();
+        });
     }
 
 protected:
@@ -63,8 +97,12 @@ private:
         if (!isVisible()) return;
         const QSignalBlocker quiet(list_);
         const Schema schema = session_.shownSchema();
-        if (std::exchange(schema_, schema) != schema) shown_.clear();
-        const std::vector<ObjectInfo>& objects = session_.objects();
+        if (std::exchange(schema_, schema) != schema) {
+            shown_.clear();
+            offerAttributes();
+        }
+        list_->headerItem()->setText(AttributeColumn, attribute_->currentText());
+        const std::vector<Row> objects = rows();
         while (list_->topLevelItemCount() > std::ssize(objects))
             delete list_->topLevelItem(list_->topLevelItemCount() - 1);
         for (std::size_t place = 0; place < objects.size(); ++place) {
@@ -78,7 +116,46 @@ private:
         showSelection();
     }
 
-    void fill(QTreeWidgetItem& row, const ObjectInfo& object) const {
+    void offerAttributes() {
+        const QString chosen = attribute_->currentText();
+        attribute_->clear();
+        for (const AttributeInfo& each : schema_.attributes)
+            attribute_->addItem(QString::fromStdString(each.name));
+        attribute_->setCurrentText(chosen);
+        attribute_->setVisible(attribute_->count() > 1);
+        list_->setColumnHidden(AttributeColumn, attribute_->count() == 0);
+    }
+
+    std::vector<Row> rows() const {
+        const auto table = session_.project()->snapshot().objects;
+        std::vector<Row> all;
+        for (const ObjectInfo& object : session_.objects()) {
+            Row& row = all.emplace_back(Row{object});
+            const ObjectTable::Record record = table->find(object.label);
+            if (!record) continue;
+            for (const auto& [name, track] : record->attributes)
+                row.values[name] = valueAt(record->attributes, name, scan_);
+        }
+        const auto sortBy = [&](const auto& key) { std::ranges::stable_sort(all, {}, key); };
+        const int column = list_->header()->sortIndicatorSection();
+        if (column == PointsColumn) sortBy(&Row::points);
+        if (column == ScansColumn) sortBy(&Row::firstScan);
+        if (column == AttributeColumn)
+            sortBy([name = shownAttribute()](const Row& row) { return row.valueOf(name); });
+        if (list_->header()->sortIndicatorOrder() == Qt::DescendingOrder) std::ranges::reverse(all);
+        return all;
+    }
+
+    std::string shownAttribute() const { return attribute_->currentText().toStdString(); }
+
+    void fill(QTreeWidgetItem& row, const Row& object) const {
+        QStringList values;
+        for (const auto& [name, value] : object.values) {
+            if (value != AttributeValue()) values << QString::fromStdString(name + ": " + textOf(value));
+        }
+        row.setData(AttributeColumn, Qt::UserRole, values.join('\n'));
+        row.setToolTip(NameColumn, values.empty() ? QString() : plainTip(values.join('\n')));
+        row.setText(AttributeColumn, QString::fromStdString(textOf(object.valueOf(shownAttribute()))));
         row.setData(NameColumn, Qt::UserRole, object.label);
         row.setText(NameColumn, labelText(schema_, object.label));
         row.setIcon(NameColumn, swatch(schema_.describe(classOf(object.label)).colour));
@@ -89,9 +166,12 @@ private:
     }
 
     void filter() {
-        const QString query = search_->text().remove('#').simplified();
+        const auto bare = [](QString text) { return text.remove('#').remove(':'); };
+        const QString query = bare(search_->text()).simplified();
         for (QTreeWidgetItemIterator row(list_); *row; ++row) {
-            const bool hidden = !(*row)->text(NameColumn).remove('#').contains(query, Qt::CaseInsensitive);
+            const QString text =
+                (*row)->text(NameColumn) + '\n' + (*row)->data(AttributeColumn, Qt::UserRole).toString();
+            const bool hidden = !bare(text).contains(query, Qt::CaseInsensitive);
             if ((*row)->isHidden() != hidden) (*row)->setHidden(hidden);
         }
     }
@@ -105,7 +185,7 @@ private:
         QMenu* menu = popupMenu(*this);
         for (const char* id :
              {"object.jump", "object.fade-rest", "object.discard-rest", "object.change-class", "object.merge",
-              "object.split", "object.split-at-scan", "object.delete"})
+              "object.split", "object.split-at-scan", "attribute.set", "box.fit", "object.delete"})
             menu->addAction(actions[id]);
         menu->popup(list_->viewport()->mapToGlobal(place));
     }
@@ -136,9 +216,11 @@ private:
 
     Session& session_;
     QLineEdit* search_ = searchField("Search objects");
-    QTreeWidget* list_ = panelList("objects", NameColumn, {0, 56, 66});
+    QTreeWidget* list_ = panelList("objects", NameColumn, {0, 56, 66, 64});
+    QComboBox* attribute_ = new QComboBox;
+    std::uint32_t scan_ = 0;
     Schema schema_;
-    std::vector<ObjectInfo> shown_;
+    std::vector<Row> shown_;
     std::optional<std::vector<Label>> selected_;
 };
 

@@ -33,7 +33,9 @@ std::optional<Label> successorOf(Label object, const Tally& before, const Tally&
 }  // namespace
 
 Edits::Edits(Session& session)
-    : session_(session), editor_(*session.project(), [&session] { Q_EMIT session.cloudChanged(); }) {}
+    : session_(session), editor_(*session.project(), [&session] { Q_EMIT session.cloudChanged(); }) {
+    editor_.numberAcrossClasses();
+}
 
 void Edits::run(const QString& title, ProjectCommand command, Then then) {
     run(
@@ -67,6 +69,7 @@ void Edits::report(const QString& title, const Outcome& outcome) {
         locked << labelText(*session_.project()->schema(), id);
     Q_EMIT session_.noted(outcomeText(title, outcome) +
                           (outcome.stepped || locked.empty() ? "" : ". Locked: " + locked.join(", ")));
+    if (!outcome.notes.empty()) Q_EMIT session_.warned(linesText(outcome.notes));
     if (outcome.stepped) backUp();
 }
 

@@ -92,8 +92,8 @@ Schema Session::shownSchema() const {
 }
 
 void Session::listObjectsAgain() {
-    objectQuery_.run([this, counts = project_->counts()](Progress&) {
-        return [this, objects = listObjects(*counts)] {
+    objectQuery_.run([this, now = project_->snapshot()](Progress&) {
+        return [this, objects = listObjects(*now.counts, *now.objects)] {
             objects_ = objects;
             Q_EMIT objectsChanged();
         };

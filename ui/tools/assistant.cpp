@@ -36,7 +36,7 @@ void Assistant::begin(const QString& title, const Assist& assist) {
 void Assistant::begin(const QString& title, const Step& step) {
     drop();
     open_ = {title, session_.state().workspace, session_.state().strokeRule(), std::make_shared<Draft>()};
-    if (title == objectTitle) open_->rule = ruleForObject(open_->rule);
+    if (title == objectTitle) open_->rule = ruleForObject(open_->rule, *session_.project()->schema());
     refine(step);
 }
 

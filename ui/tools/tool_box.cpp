@@ -108,6 +108,7 @@ void ToolBox::press(const Pixel& pixel, Qt::KeyboardModifiers modifiers, const I
 void ToolBox::move(const Pixel& pixel, const InImage& image) {
     if (image.has_value() != image_.has_value()) return;
     image_ = image;
+    if (const ClickTool* tool = clickTool(); tool && tool->move && !image) tool->move(pixel);
     if (draggedFace_) dragClipFace(pixel);
     if (!gesture_) return;
     gesture_->move(pixel);
@@ -127,6 +128,7 @@ void ToolBox::dragClipFace(const Pixel& pixel) {
 
 void ToolBox::release() {
     draggedFace_.reset();
+    if (const ClickTool* tool = clickTool(); tool && tool->release) tool->release();
     if (gesture_) advance(gesture_->release());
 }
 

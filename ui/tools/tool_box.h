@@ -16,6 +16,9 @@ struct ClickTool {
     std::function<void(const Pixel&, Qt::KeyboardModifiers, const InImage&)> click;
     /// Optional. Returns whether it took the turn, which otherwise zooms.
     std::function<bool(double notches)> turnWheel;
+    /// Optional: each move in the main view, and the button's release.
+    std::function<void(const Pixel&)> move;
+    std::function<void()> release;
 };
 
 /// Something on show that waits for Enter or Esc. Each function may be left out.

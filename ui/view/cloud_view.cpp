@@ -7,7 +7,6 @@
 #include "ui/session/cameras.h"
 #include "ui/session/pointer.h"
 #include "ui/session/scenery.h"
-#include "ui/view/insets.h"
 #include "ui/view/overlays.h"
 #include "ui/view/section_plan.h"
 
@@ -27,7 +26,6 @@ CloudView::CloudView(Session& session, Backend backend)
     setMinimumSize(200, 150);
     overlay_->setAttribute(Qt::WA_TransparentForMouseEvents);
     overlay_->installEventFilter(this);
-    new Insets(session, *this);
     new SectionPlan(session, *this);
 
     hoverAtRest_.setSingleShot(true);

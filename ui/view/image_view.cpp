@@ -137,6 +137,7 @@ void ImageView::paintEvent(QPaintEvent*) {
     painter.translate(offset());
     painter.drawImage(QPoint(), composed_);
     painter.setRenderHint(QPainter::Antialiasing);
+    for (const Overlay& overlay : overlays_) overlay(painter, projectionOf(camera()));
     paintTool(painter, session_, tools_.drawsInImage() ? tools_.shape() : std::nullopt, cursor_);
     paintHovered(painter, session_, projectionOf(camera()));
     painter.resetTransform();

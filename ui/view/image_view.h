@@ -12,6 +12,8 @@ namespace stipple::ui {
 
 /// The camera image with its scan's points on it. The tools work here as in the main view.
 class ImageView : public QWidget {
+    Q_OBJECT
+
 public:
     ImageView(Session& session, ToolBox& tools);
 
@@ -20,6 +22,10 @@ public:
     /// in device pixels, and need an image.
     Camera camera() const;
     QPoint offset() const;
+
+    /// Paints over the image, as CloudView::addOverlay() does over the cloud.
+    using Overlay = std::function<void(QPainter&, const Projection&)>;
+    void addOverlay(Overlay overlay) { overlays_.push_back(std::move(overlay)); }
 
 protected:
     bool event(QEvent* event) override;
@@ -43,6 +49,7 @@ private:
     ToolBox& tools_;
     LatestQuery query_;
     View asked_;
+    std::vector<Overlay> overlays_;
     /// An image is shown only together with its points.
     std::shared_ptr<const Cameras::Image> image_;
     std::vector<SeenPoint> points_;

@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "core/view/trajectory.h"
+#include "core/view/box_handles.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
 #include "ui/session/camera_moves.h"
@@ -80,25 +80,24 @@ void paintTrajectory(QPainter& painter, const Session& session, const Projection
         paintRing(painter, projection.pixelOf(sensor), 5 * ratio, theme::accent);
 }
 
+void paintEdges(QPainter& painter, const std::vector<ScreenLine>& lines, const QColor& colour, int width) {
+    paintLines(painter, lines, colour, std::lround(width * ratioOf(painter)));
+}
+
+void paintHandle(QPainter& painter, const Pixel& centre, double radius, const QColor& colour) {
+    painter.setPen(QPen(shadow, 2 * ratioOf(painter)));
+    painter.setBrush(colour);
+    painter.drawEllipse(toPoint(centre), radius * ratioOf(painter), radius * ratioOf(painter));
+}
+
 void paintClip(QPainter& painter, const Session& session, const Projection& projection) {
     const Box box = drawnClip(session);
-    std::vector<ScreenLine> edges;
-    for (int corner = 0; corner < 8 && !box.empty(); ++corner) {
-        for (const int axis : {1, 2, 4}) {
-            if (corner & axis) continue;
-            if (const auto edge = projectLine(projection, box.corner(corner), box.corner(corner | axis))) {
-                edges.push_back(*edge);
-            }
-        }
-    }
-    paintLines(painter, edges, theme::accent, std::lround(ratioOf(painter)));
+    if (box.empty()) return;
+    paintEdges(painter, projectEdges(box, {}, projection), theme::accent);
     if (session.state().tool != clipTool) return;
     for (const BoxFace& face : boxFaces) {
-        if (const auto handle = handleOf(box, face, projection)) {
-            painter.setPen(QPen(shadow, 2 * ratioOf(painter)));
-            painter.setBrush(axisColours[face.axis]);
-            painter.drawEllipse(toPoint(*handle), 7 * ratioOf(painter), 7 * ratioOf(painter));
-        }
+        if (const auto handle = handleOf(box, face, projection))
+            paintHandle(painter, *handle, 7, axisColours[face.axis]);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <QPainter>
 
 #include "core/select/shape.h"
+#include "core/view/trajectory.h"
 #include "ui/session/session.h"
 #include "ui/view/viewport.h"
 
@@ -16,6 +17,10 @@ inline constexpr std::array axisColours{QColor(0xff, 0x6b, 0x62), QColor(0x6f, 0
 inline QPointF toPoint(const Pixel& pixel) {
     return {pixel.x, pixel.y};
 }
+
+/// `width` is in logical pixels.
+void paintEdges(QPainter& painter, const std::vector<ScreenLine>& lines, const QColor& colour, int width = 1);
+void paintHandle(QPainter& painter, const Pixel& centre, double radius, const QColor& colour);
 
 void paintTrajectory(QPainter& painter, const Session& session, const Projection& projection);
 /// With its handles while the clip tool is in hand.

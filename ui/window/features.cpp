@@ -5,6 +5,7 @@
 
 #include "ui/assist/assist_commands.h"
 #include "ui/bearings/bearings.h"
+#include "ui/boxes/box_features.h"
 #include "ui/columns/columns_feature.h"
 #include "ui/columns/view_panel.h"
 #include "ui/commands/commands.h"
@@ -17,8 +18,14 @@ namespace stipple::ui {
 namespace {
 
 std::vector<Feature> features() {
-    std::vector<Feature> all{columnsFeature(), rulerFeature(), scaleFeature(), unitsFeature(),
-                             walkingFeature()};
+    std::vector<Feature> all;
+    all.push_back(columnsFeature());
+    all.push_back(boxesFeature());
+    all.push_back(attributesFeature());
+    all.push_back(rulerFeature());
+    all.push_back(scaleFeature());
+    all.push_back(unitsFeature());
+    all.push_back(walkingFeature());
     return all;
 }
 
@@ -56,7 +63,7 @@ void addStandardButtons(Workbench& workbench) {
     workbench.addButtons(
         {"tool.clip", "tool.section", "tool.above-line", "tool.below-line", "tool.visible-only"});
     workbench.addButtons({"mode.overwrite", "mode.no-overwrite", "mode.update", "mode.delete"});
-    workbench.addButtons({"object.new", "object.each-stroke"});
+    workbench.addButtons({"object.new", "object.each-stroke", "tool.box"});
     workbench.addButtons({"edit.undo", "edit.redo"});
     workbench.addButtons({"view.fit", "view.top", "view.side", "view.orthographic", "tool.ruler"});
     workbench.addButtons({"display.labels", "display.missed", "review.next-missed"});

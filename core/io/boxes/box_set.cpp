@@ -68,6 +68,12 @@ Path boxesIn(const Path& root, const BoxedScans& scans) {
 Path BoxedScans::root() const {
     const Path folder = is_directory(source) ? source : source.parent_path();
     const std::string name = lowerCase(folder.filename().string());
+    // A Supervisely project opens as its one episode.
+    if (!findIn(folder, {"meta.json"}).empty()) {
+        for (const Path& episode : listFolder(folder)) {
+            if (!findIn(episode, {"frame_pointcloud_map.json"}).empty()) return episode;
+        }
+    }
     return name == "velodyne" || name == "lidar" || name == "pointcloud" ? folder.parent_path() : folder;
 }
 

@@ -22,6 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int mostScans = 8;
+/// No stroke has this class.
+constexpr Label boxed = makeLabel(900, 1);
 /// Every scan has as many, so that counting them tells nothing.
 constexpr std::size_t recordsEach = 700;
 
@@ -49,6 +51,7 @@ public:
             {"travel", &Life::travel},
             {"change classes", &Life::changeClasses},
             {"remark", &Life::remark},
+            {"box", &Life::box},
             {"snapshot", &Life::snapshot},
             {"restore", &Life::restore},
             {"export in place", &Life::exportInPlace},
@@ -132,6 +135,14 @@ private:
         const Project::Snapshot now = project.snapshot();
         for (const ClassInfo& info : now.schema->classes) found.classes[info.id] = info.name;
         for (const Remark& one : *now.remarks) found.remarks.push_back(one.text);
+        if (const auto object = now.objects->find(boxed)) {
+            const auto& [scan, key] = *object->keyBoxes.begin();
+            EXPECT_EQ(project.info().scans[scan].name, stem(3) + ".bin");
+            found.boxLength = key.box.size.x;
+            found.note = textOf(valueAt(object->attributes, "note", scan));
+        }
+        EXPECT_EQ(found.boxLength, time_.now().boxLength);
+        EXPECT_EQ(found.note, time_.now().note);
         EXPECT_TRUE(found.labels == time_.now().labels);
         EXPECT_EQ(found.classes, time_.now().classes);
         EXPECT_EQ(found.remarks, time_.now().remarks);
@@ -201,6 +212,24 @@ private:
     void remark() {
         Moment next = time_.now();
         apply(addRemark(next));
+        time_.edit(next);
+    }
+
+    void box() {
+        Moment next = time_.now();
+        if (!next.boxLength || random_.chance(0.5)) {
+            apply(fmt::format(R"({{"op":"box","class":900,{}"scan":{},"centre":[1,2,3],"size":[{},1,1]}})",
+                              next.boxLength ? R"("instance":1,)" : "",
+                              std::distance(next.labels.begin(), next.labels.find(3)), ++names_));
+            next.boxLength = names_;
+        } else if (!next.declared) {
+            apply(R"({"op":"declare-attribute","name":"note","type":"text"})");
+            next.declared = true;
+        } else {
+            next.note = fmt::format("note {}", ++names_);
+            apply(fmt::format(R"({{"op":"attribute","class":900,"instance":1,"name":"note","value":"{}"}})",
+                              next.note));
+        }
         time_.edit(next);
     }
 

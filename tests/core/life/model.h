@@ -3,6 +3,7 @@
 // What a project and its source should hold, in the plainest form.
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,10 @@ struct Moment {
     ScanLabels labels;
     std::map<ClassId, std::string> classes;
     std::vector<std::string> remarks;
+    /// Of one object that has no points: the length of its box in scan 3, and its attribute.
+    std::optional<double> boxLength;
+    bool declared = false;
+    std::string note;
 
     bool operator==(const Moment&) const = default;
 };

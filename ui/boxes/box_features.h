@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ui/workbench/feature.h"
+
+namespace stipple::ui {
+
+Feature boxesFeature();
+Feature attributesFeature();
+
+}  // namespace stipple::ui
