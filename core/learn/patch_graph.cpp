@@ -35,10 +35,10 @@ public:
         gatherBorders();
     }
 
-    Partition partition() {
+    Grouping partition() {
         std::vector<int> names(means_.size());
         for (int patch = 0; patch < std::ssize(names); ++patch) names[patch] = sets_.find(patch);
-        return Partition(std::move(names));
+        return Grouping(std::move(names));
     }
 
 private:
@@ -125,7 +125,7 @@ PatchGraph::PatchGraph(std::span<const Vec3> centres, std::span<const Texture> t
     }
 }
 
-Partition::Partition(std::vector<int> names) : partOf(std::move(names)) {
+Grouping::Grouping(std::vector<int> names) : partOf(std::move(names)) {
     std::vector<int> numbers(partOf.size(), -1);
     int count = 0;
     for (int& part : partOf) {
@@ -135,11 +135,11 @@ Partition::Partition(std::vector<int> names) : partOf(std::move(names)) {
     members = {partOf, static_cast<std::size_t>(count)};
 }
 
-std::vector<Partition> stretchesOf(const PatchGraph& graph, std::span<const Texture> textures) {
+std::vector<Grouping> stretchesOf(const PatchGraph& graph, std::span<const Texture> textures) {
     constexpr int partitions = 3;
     constexpr int roundsEach = 4;
     Merger merger(graph, textures);
-    std::vector<Partition> stretches;
+    std::vector<Grouping> stretches;
     float price = studyTuning.firstJoinPrice;
     for (int round = 1; round <= partitions * roundsEach; ++round) {
         merger.joinBelow(price);

@@ -36,15 +36,15 @@ struct PatchGraph {
 };
 
 /// The patches, shared out among numbered parts.
-struct Partition {
+struct Grouping {
     /// From any name for each patch's part that is below the number of patches.
-    explicit Partition(std::vector<int> names);
+    explicit Grouping(std::vector<int> names);
 
     std::vector<int> partOf;
     Groups members;
 };
 
 /// Ever coarser partitions into stretches of one texture, such as a lawn or a wall.
-std::vector<Partition> stretchesOf(const PatchGraph& graph, std::span<const Texture> textures);
+std::vector<Grouping> stretchesOf(const PatchGraph& graph, std::span<const Texture> textures);
 
 }  // namespace stipple

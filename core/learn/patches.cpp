@@ -25,7 +25,7 @@ struct Upright {
 
 /// How the part that each patch is in looks.
 struct Whole {
-    Partition partition;
+    Grouping partition;
     std::vector<std::vector<float>> features;
 };
 
@@ -94,7 +94,7 @@ public:
                               [&](std::size_t point) { return input_.positions[point]; });
         sumVoxels(lattice);
         lookAtEachScale(lattice);
-        const Partition cut = cutPatches();
+        const Grouping cut = cutPatches();
         voxelsOf_ = cut.members;
         patches.ofPoint = tabulate(input_.positions.size(),
                                    [&](std::size_t point) { return cut.partOf[lattice.cellOf()[point]]; });
@@ -106,7 +106,7 @@ public:
         progress_.throwIfCancelled();
         textures_ = tabulate(patches.size(), [&](std::size_t patch) { return textureOf(patch); });
         patches.graph = PatchGraph(centres_, textures_);
-        for (Partition& stretches : stretchesOf(patches.graph, textures_)) addWhole(std::move(stretches));
+        for (Grouping& stretches : stretchesOf(patches.graph, textures_)) addWhole(std::move(stretches));
         patches.stretchOf = wholes_[1].partition.partOf;
         addWhole(thingsOf(patches.graph));
         for (const double side : {2, 8, 32}) addUpright(side);
@@ -163,7 +163,7 @@ private:
         intensityUnit_ = all.spread(trait::Intensity) + 1e-3F * std::abs(all.mean(trait::Intensity)) + 1e-12F;
     }
 
-    Partition cutPatches() const {
+    Grouping cutPatches() const {
         const Scale& cubes = scales_[studyTuning.patchScale];
         const Groups voxelsIn(cubes.cellOfVoxel, cubes.looks.size());
         std::vector<int> names(voxels_.size());
@@ -176,7 +176,7 @@ private:
                 Cutter::cut(members, names);
             }
         });
-        return Partition(std::move(names));
+        return Grouping(std::move(names));
     }
 
     Texture whereIs(int voxel) const {
@@ -225,7 +225,7 @@ private:
                 own.mean(trait::Returns) / 2};
     }
 
-    Partition thingsOf(const PatchGraph& graph) const {
+    Grouping thingsOf(const PatchGraph& graph) const {
         const auto stands = [&](int patch) {
             return sums_[patch].mean(trait::Height) > studyTuning.thingHeight;
         };
@@ -240,11 +240,11 @@ private:
         }
         std::vector<int> names(sums_.size());
         for (int patch = 0; patch < std::ssize(names); ++patch) names[patch] = things.find(patch);
-        return Partition(std::move(names));
+        return Grouping(std::move(names));
     }
 
     /// A part's patches share these features, its place among them, so a stroke on a part tells on all of it.
-    void addWhole(Partition partition) {
+    void addWhole(Grouping partition) {
         auto features = tabulate(partition.members.size(), [&](std::size_t part) {
             const Moments sum = sumOf(sums_, partition.members[part]);
             const Look look(sum, averaged_);

@@ -97,7 +97,7 @@ struct Moves {
 
 class Carrier {
 public:
-    Carrier(const Project& old, Project& rebuilt, const Patches& patches)
+    Carrier(const Project& old, Project& rebuilt, const LabelPatches& patches)
         : old_(old),
           oldStore_(old.store().reader()),
           patches_(patches),
@@ -217,7 +217,7 @@ private:
 
     const Project& old_;
     const StoreReader& oldStore_;
-    const Patches& patches_;
+    const LabelPatches& patches_;
     Project& rebuilt_;
     RecordNumbering numbering_;
     std::vector<std::uint32_t> newScanOf_;
@@ -226,7 +226,7 @@ private:
 
 }  // namespace
 
-void carryAll(const Project& old, Project& rebuilt, const Patches& patches, Progress& progress) {
+void carryAll(const Project& old, Project& rebuilt, const LabelPatches& patches, Progress& progress) {
     Carrier carrier(old, rebuilt, patches);
     const std::size_t segments = rebuilt.forest()->segments.size();
     progress.begin("Carrying labels over", segments);
@@ -239,7 +239,7 @@ void carryAll(const Project& old, Project& rebuilt, const Patches& patches, Prog
 
 void carryLabels(const Project& old, Project& rebuilt, const std::set<std::uint32_t>& scans,
                  Progress& progress) {
-    const Patches labelsOnly{.dropHistory = true};
+    const LabelPatches labelsOnly{.dropHistory = true};
     Carrier carrier(old, rebuilt, labelsOnly);
     const auto forest = rebuilt.forest();
     for (std::uint32_t number = 0; number < forest->segments.size(); ++number) {

@@ -78,8 +78,9 @@ std::optional<std::vector<Label>> replayHistory(const Project& old, NodeId node,
     return fitting.size() == 1 ? std::optional(*fitting.begin()) : std::nullopt;
 }
 
-Patches patchesFor(const DamageReport& damage, const Project& old, const Project& rebuilt, Notes& notes) {
-    Patches patches;
+LabelPatches patchesFor(const DamageReport& damage, const Project& old, const Project& rebuilt,
+                        Notes& notes) {
+    LabelPatches patches;
     for (const NodeId node : damage.indices) {
         requireSameBlock(old, rebuilt, node);
         patches.indices[node] = rebuilt.store().reader().indices(node);
@@ -130,7 +131,7 @@ void rebuildIfDamaged(const Path& folder, Progress& progress, const Budgets& bud
     Notes ignored;
     const std::unique_ptr<Source> source = openLinkedSource(project, progress, ignored);
     Rebuild rebuild(folder, project, *source, progress);
-    const Patches patches = patchesFor(damage, project, rebuild.project(), notes);
+    const LabelPatches patches = patchesFor(damage, project, rebuild.project(), notes);
     carryAll(project, rebuild.project(), patches, progress);
     rebuild.installIn(project);
     notes.push_back(fmt::format("The index was rebuilt from the source{}.",

@@ -20,7 +20,7 @@ bool isMissing(const Vec3& position) {
 /// How far a coordinate of two copies of one point may differ.
 class Tolerance {
 public:
-    Tolerance(const ScanPoints& ours, const ScanPoints& theirs)
+    Tolerance(const LabelledScan& ours, const LabelledScan& theirs)
         : ours_(ours.source.precision(ours.scan)),
           theirs_(theirs.source.precision(theirs.scan)),
           turned_(ours.pose != Pose() || theirs.pose != Pose()) {}
@@ -46,7 +46,7 @@ struct Placed {
 };
 
 /// By position, then intensity. Missing returns lie at infinity, in the order of their records.
-std::vector<Placed> sortedPointsOf(const ScanPoints& points) {
+std::vector<Placed> sortedPointsOf(const LabelledScan& points) {
     std::vector<Placed> all;
     all.reserve(points.source.info().scans[points.scan].records);
     points.source.read(points.scan, [&](std::span<const Record> records) {
@@ -137,7 +137,7 @@ bool pairNearest(std::span<const Placed> ours, std::vector<Placed>& theirs, cons
 
 }  // namespace
 
-bool sameInOrder(const ScanPoints& ours, const ScanPoints& theirs, const Progress& progress) {
+bool sameInOrder(const LabelledScan& ours, const LabelledScan& theirs, const Progress& progress) {
     constexpr std::uint32_t atOnce = 4'000'000;
     struct Differs : std::exception {};
     const Tolerance tolerance(ours, theirs);
@@ -171,7 +171,7 @@ bool sameInOrder(const ScanPoints& ours, const ScanPoints& theirs, const Progres
     return true;
 }
 
-ScanExtent::ScanExtent(const ScanPoints& points) {
+ScanExtent::ScanExtent(const LabelledScan& points) {
     points.source.read(points.scan, [&](std::span<const Record> records) {
         for (const Record& record : records) {
             if (!isMissing(record.position)) bounds.extend(points.pose * record.position);
@@ -188,7 +188,7 @@ bool ScanExtent::matches(const ScanExtent& other) const {
            std::max(precision, other.precision);
 }
 
-std::optional<Reordering> pairByPosition(const ScanPoints& ours, const ScanPoints& theirs,
+std::optional<Reordering> pairByPosition(const LabelledScan& ours, const LabelledScan& theirs,
                                          std::span<const Label> theirLabels, const Progress& progress) {
     std::vector<Placed> ourPoints = sortedPointsOf(ours), theirPoints = sortedPointsOf(theirs);
     Reordering result{std::vector<std::uint32_t>(ourPoints.size())};

@@ -11,7 +11,7 @@
 namespace stipple {
 
 /// One scan of a source. Two that are compared have equally many records.
-struct ScanPoints {
+struct LabelledScan {
     const Source& source;
     std::uint32_t scan = 0;
     /// To the frame in which they are compared.
@@ -19,14 +19,14 @@ struct ScanPoints {
 };
 
 /// Record by record, to within the coarser file's precision. Memory does not grow with the scan.
-bool sameInOrder(const ScanPoints& ours, const ScanPoints& theirs, const Progress& progress);
+bool sameInOrder(const LabelledScan& ours, const LabelledScan& theirs, const Progress& progress);
 
 /// Scans that are the same points in any order have the same bounds.
 struct ScanExtent {
     Box bounds;
     double precision = 0;
 
-    explicit ScanExtent(const ScanPoints& points);
+    explicit ScanExtent(const LabelledScan& points);
     bool matches(const ScanExtent& other) const;
 };
 
@@ -38,7 +38,7 @@ struct Reordering {
 };
 
 /// None unless each point has a partner of its own at its position. It holds both scans in memory.
-std::optional<Reordering> pairByPosition(const ScanPoints& ours, const ScanPoints& theirs,
+std::optional<Reordering> pairByPosition(const LabelledScan& ours, const LabelledScan& theirs,
                                          std::span<const Label> theirLabels, const Progress& progress);
 
 }  // namespace stipple

@@ -91,12 +91,12 @@ private:
                 (our.digest != 0 && our.digest == their.digest));
     }
 
-    ScanPoints ourPoints(std::uint32_t scan) { return {ours_.points(progress_), scan}; }
-    ScanPoints theirPoints(std::uint32_t scan) { return {theirs_.points(progress_), scan}; }
+    LabelledScan ourPoints(std::uint32_t scan) { return {ours_.points(progress_), scan}; }
+    LabelledScan theirPoints(std::uint32_t scan) { return {theirs_.points(progress_), scan}; }
 
     /// In the scans' own frames or, for an export in world coordinates, in the world.
     bool sameInAnyFrame(Candidate pair) {
-        ScanPoints our = ourPoints(pair.our), their = theirPoints(pair.their);
+        LabelledScan our = ourPoints(pair.our), their = theirPoints(pair.their);
         if (sameInOrder(our, their, progress_)) return true;
         our.pose = ours_.scans[pair.our].pose;
         their.pose = theirs_.scans[pair.their].pose;

@@ -128,7 +128,7 @@ public:
 private:
     struct Hit {
         double range = maxRange;
-        Surface surface;
+        Material surface;
     };
 
     Hit& hit(int beam, int column) { return hits_[beam * columns_ + column]; }

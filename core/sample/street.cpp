@@ -55,7 +55,7 @@ public:
           base_{x, centreLineY(x) + offset, roadHeight(x) + (std::abs(offset) > kerbOffset ? kerbHeight : 0)},
           yaw_(std::atan(slopeOf(centreLineY, x)) + turn) {}
 
-    void add(Shape shape, Vec3 centre, Vec3 size, Surface surface, Finish finish = Finish::Smooth) const {
+    void add(Shape shape, Vec3 centre, Vec3 size, Material surface, Finish finish = Finish::Smooth) const {
         const double c = std::cos(yaw_), s = std::sin(yaw_);
         const Vec3 turned{c * centre.x - s * centre.y, s * centre.x + c * centre.y, centre.z};
         solids_.push_back({shape, base_ + turned, size * 0.5, yaw_, surface, finish});
@@ -70,7 +70,7 @@ private:
 void addCar(const Prop& prop, Label label, Dice& dice) {
     const double length = dice.between(3.9, 4.7), width = dice.between(1.7, 1.85),
                  roof = dice.between(1.4, 1.62);
-    const Surface paint{label, static_cast<float>(dice.between(0.15, 0.6))};
+    const Material paint{label, static_cast<float>(dice.between(0.15, 0.6))};
     prop.add(Shape::Box, {0, 0, 0.54}, {length - 0.3, width, 0.6}, paint);
     prop.add(Shape::Ellipsoid, {0, 0, 0.66}, {length + 0.1, width + 0.1, 0.8}, paint);
     prop.add(Shape::Ellipsoid, {-0.25, 0, 0.9}, {0.72 * length, width - 0.05, 2 * (roof - 0.9)},
@@ -88,7 +88,7 @@ void addCar(const Prop& prop, Label label, Dice& dice) {
 /// `stride` runs from -1 to 1 as the person walks.
 void addPerson(const Prop& prop, Label label, double stride, Dice& dice) {
     const double height = dice.between(1.6, 1.9);
-    const Surface clothes{label, static_cast<float>(dice.between(0.15, 0.45))};
+    const Material clothes{label, static_cast<float>(dice.between(0.15, 0.45))};
     prop.add(Shape::Ellipsoid, {0, 0, height - 0.12}, {0.2, 0.18, 0.25}, {label, 0.35f});
     prop.add(Shape::Ellipsoid, {0, 0, 0.66 * height}, {0.3, 0.44, 0.44 * height}, clothes);
     for (const double side : {-1, 1}) {
@@ -210,7 +210,7 @@ double roadHeight(double x) {
     return 2.5 * std::sin(x / 130);
 }
 
-Surface groundSurface(double x, double offset) {
+Material groundSurface(double x, double offset) {
     const double side = std::abs(offset);
     if (side > sidewalkEdge) return {Terrain, 0.4f};
     if (side >= kerbOffset) return {Sidewalk, 0.3f};
@@ -218,7 +218,7 @@ Surface groundSurface(double x, double offset) {
     const bool crossing = std::abs(positiveRemainder(x, crossingSpacing) - 40) < 2;
     const bool painted = crossing ? positiveRemainder(offset + 0.25, 1) < 0.5
                                   : side > laneEdge - 0.15 || (side < 0.08 && positiveRemainder(x, 6) < 3);
-    return painted ? Surface{LaneMarking, 0.75f} : Surface{Road, 0.14f};
+    return painted ? Material{LaneMarking, 0.75f} : Material{Road, 0.14f};
 }
 
 std::vector<Solid> solidsNear(double x, double reach, double time) {

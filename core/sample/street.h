@@ -17,13 +17,13 @@ inline constexpr double kerbHeight = 0.14;
 double centreLineY(double x);
 double roadHeight(double x);
 
-struct Surface {
+struct Material {
     Label label = 0;
     float remission = 0;
 };
 
 /// The ground at `x`, `offset` to the left of the centre line.
-Surface groundSurface(double x, double offset);
+Material groundSurface(double x, double offset);
 
 /// An upright shape, turned about its vertical axis.
 struct Solid {
@@ -35,7 +35,7 @@ struct Solid {
     Vec3 centre;
     Vec3 halfSize;
     double yaw = 0;
-    Surface surface;
+    Material surface;
     Finish finish = Finish::Smooth;
 };
 
