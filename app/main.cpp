@@ -1,11 +1,8 @@
 // The command line.
 #include <fmt/format.h>
-#include <malloc.h>
 #include <CLI/CLI.hpp>
-#include <csignal>
 
 #include "app/commands.h"
-#include "app/crash_log.h"
 #include "app/object_commands.h"
 #include "app/ray_commands.h"
 #include "app/review_commands.h"
@@ -16,6 +13,8 @@
 #include "core/base/log.h"
 #include "core/io/boxes/box_set.h"
 #include "ui/window/about.h"
+#include "core/platform/system.h"
+#include "core/platform/crash_log.h"
 
 namespace stipple {
 namespace {
@@ -269,12 +268,7 @@ int reportFailure(const char* message, std::span<char*> commandLine) {
 }  // namespace stipple
 
 int main(int argc, char** argv) {
-    // Nodes are some hundred kilobytes. Left to itself, malloc would hand their pages back to the system and
-    // fault them in again, which costs more than reading them.
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-    // A limit on file sizes then fails a write, as a full disk does, rather than ending the process.
-    std::signal(SIGXFSZ, SIG_IGN);
+    stipple::prepareProcess();
     stipple::logCrashes();
     try {
         return stipple::run(argc, argv);

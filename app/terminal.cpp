@@ -1,9 +1,10 @@
 #include "app/terminal.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <csignal>
+
+#include "core/platform/system.h"
 
 namespace stipple {
 namespace {
@@ -35,7 +36,7 @@ void TerminalProgress::show(const std::string& stage, int percent) {
         tenthsShown_ = 0;
     }
     if (sinceStageBegan_.milliseconds() < 1000 && !lineOpen_) return;
-    if (::isatty(STDERR_FILENO) != 0) {
+    if (errorsGoToTerminal()) {
         lineOpen_ = percent < 100;
         fmt::print(stderr, "\r\033[K{}", lineOpen_ ? fmt::format("{} {}%", stage, percent) : "");
     } else if (percent / 10 > tenthsShown_) {

@@ -1,4 +1,9 @@
 stipple_glob(sources *.cpp)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX /platform/posix/)
+else()
+  list(FILTER sources EXCLUDE REGEX /platform/windows/)
+endif()
 add_library(stipple_core STATIC ${sources})
 target_link_libraries(stipple_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
@@ -19,7 +24,7 @@ file(CONFIGURE OUTPUT generated/class_presets.inc CONTENT "@preset_rows@" @ONLY)
 set_source_files_properties(io/classes/schema_json.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-set_source_files_properties(base/log.cpp PROPERTIES COMPILE_DEFINITIONS STIPPLE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(platform/log.cpp PROPERTIES COMPILE_DEFINITIONS STIPPLE_VERSION="${PROJECT_VERSION}")
 
 if(STIPPLE_SANITIZE MATCHES thread)
   set_source_files_properties(base/parallel.cpp rays/mesh_tracer.cpp PROPERTIES COMPILE_DEFINITIONS STIPPLE_PLAIN_THREADS)

@@ -1,6 +1,5 @@
 // The program behind readMesh(). Usage: read-mesh FILE FOLDER
 #include <fmt/os.h>
-#include <sys/prctl.h>
 #include <vtkCellArray.h>
 #include <vtkCommand.h>
 #include <vtkIdList.h>
@@ -10,13 +9,13 @@
 #include <vtkPolygon.h>
 #include <vtkSTLReader.h>
 
-#include <csignal>
 
 #include "core/io/formats/formats.h"
 #include "core/io/paths.h"
 #include "core/io/text/cells.h"
 #include "core/io/text/line_reader.h"
 #include "core/rays/mesh_file.h"
+#include "core/platform/system.h"
 
 namespace stipple {
 namespace {
@@ -183,7 +182,7 @@ Mesh readThroughVtk(const Path& file, const Path& scratch) {
 
 int main(int argc, char** argv) try {
     if (argc != 3) stipple::fail("stipple runs this program itself");
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    stipple::endWithParent();
     stipple::handOverMesh(stipple::readThroughVtk(argv[1], argv[2]), argv[2]);
     return 0;
 } catch (const std::exception& error) {

@@ -1,15 +1,18 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 #include <new>
 #include <span>
 #include <type_traits>
 
 namespace stipple {
+
+inline constexpr std::size_t hugePageBytes = std::size_t{2} << 20;
+
+/// Takes a multiple of hugePageBytes. Throws std::bad_alloc.
+void* allocateHugePages(std::size_t bytes);
+void freeHugePages(void* memory);
 
 /// Reusable scratch of many megabytes. It asks for huge pages: faulting in small ones costs more than filling
 /// them.
@@ -21,21 +24,18 @@ public:
     /// The values are undefined, and a span handed out before may no longer be used.
     std::span<Value> take(std::size_t count) {
         if (count * sizeof(Value) > bytes_) {
-            constexpr std::size_t hugePage = std::size_t{2} << 20;
             memory_.reset();
             bytes_ = 0;
-            const std::size_t bytes = (count * sizeof(Value) + hugePage - 1) / hugePage * hugePage;
-            memory_.reset(std::aligned_alloc(hugePage, bytes));
-            if (!memory_) throw std::bad_alloc();
+            const std::size_t bytes = (count * sizeof(Value) + hugePageBytes - 1) / hugePageBytes * hugePageBytes;
+            memory_.reset(allocateHugePages(bytes));
             bytes_ = bytes;
-            if (bytes > hugePage) ::madvise(memory_.get(), bytes, MADV_HUGEPAGE);
         }
         return {static_cast<Value*>(memory_.get()), count};
     }
 
 private:
     struct Free {
-        void operator()(void* memory) const { std::free(memory); }
+        void operator()(void* memory) const { freeHugePages(memory); }
     };
 
     std::unique_ptr<void, Free> memory_;

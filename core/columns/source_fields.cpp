@@ -1,7 +1,5 @@
 #include "core/columns/source_fields.h"
 
-#include <sys/mman.h>
-
 #include "core/base/file.h"
 #include "core/base/parallel.h"
 #include "core/base/process.h"
@@ -10,6 +8,7 @@
 #include "core/project/seal.h"
 #include "core/project/source_link.h"
 #include "core/store/store.h"
+#include "core/platform/files.h"
 
 namespace stipple {
 namespace {
@@ -37,24 +36,19 @@ public:
             });
             if (next != starts_[place + 1]) failIn(source.info().path, "it changed while it was read");
         });
-        values_ = ::mmap(nullptr, bytes(), PROT_READ, MAP_SHARED, file.descriptor(), 0);
-        if (values_ == MAP_FAILED) failWithErrno(file.path(), "read");
+        values_.emplace(file);
     }
-    FieldInRecordOrder(const FieldInRecordOrder&) = delete;
-    FieldInRecordOrder& operator=(const FieldInRecordOrder&) = delete;
-    ~FieldInRecordOrder() { ::munmap(values_, bytes()); }
 
     std::span<const double> ofScan(std::uint32_t scan) const {
         const std::size_t place = scan - firstScan_;
-        return {static_cast<const double*>(values_) + starts_[place], starts_[place + 1] - starts_[place]};
+        const auto* values = reinterpret_cast<const double*>(values_->bytes().data());
+        return {values + starts_[place], starts_[place + 1] - starts_[place]};
     }
 
 private:
-    std::size_t bytes() const { return starts_.back() * sizeof(double); }
-
     std::uint32_t firstScan_;
     std::vector<std::uint64_t> starts_{0};
-    void* values_ = nullptr;
+    std::optional<MappedFile> values_;
 };
 
 /// The nodes of the segment, and of the other chunks of the same large scan, which one reading serves.

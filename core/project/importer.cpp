@@ -1,14 +1,12 @@
 #include "core/project/importer.h"
 
-#include <sys/vfs.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "core/io/schema_file.h"
 #include "core/project/box_entries.h"
 #include "core/project/indexer.h"
 #include "core/project/source_link.h"
+#include "core/platform/files.h"
 
 namespace stipple {
 namespace {
@@ -45,27 +43,6 @@ void requireSameReading(const Project& project, const Path& source, SourceOption
 }
 
 /// The store's write-ahead log needs shared memory, which network file systems do not give.
-enum class Disk {
-    Local,
-    Network,
-    /// FUSE carries sshfs and most cloud drives, but also local disks.
-    Doubtful
-};
-
-Disk diskOf(Path folder) {
-    // NFS, SMB, CIFS, SMB2, Ceph, AFS, 9P and Lustre.
-    constexpr std::array<std::uint32_t, 8> networkKinds{0x6969,     0x517b,     0xff534d42, 0xfe534d42,
-                                                        0x00c36400, 0x5346414f, 0x01021997, 0x0bd00bd0};
-    constexpr std::uint32_t fuse = 0x65735546;
-    struct statfs system{};
-    while (::statfs(folder.c_str(), &system) != 0 && folder.has_relative_path())
-        folder = folder.parent_path();
-    const auto kind = static_cast<std::uint32_t>(system.f_type);
-    return std::ranges::count(networkKinds, kind) > 0 ? Disk::Network
-           : kind == fuse                             ? Disk::Doubtful
-                                                      : Disk::Local;
-}
-
 /// A project beside a source of its own source's name was moved along with it, if that is gone.
 bool mayBelongTo(const Path& folder, const Path& source, bool besideSource) {
     if (!Project::isProject(folder)) return false;
@@ -143,7 +120,7 @@ Path projectFolderFor(const Path& source, const Path& dataFolder) {
     const std::string name = std::filesystem::is_directory(full) ? full.filename() : full.stem();
     const Path beside = full.parent_path();
     const Path home =
-        ::access(beside.c_str(), W_OK) == 0 && diskOf(beside) == Disk::Local ? beside : dataFolder;
+        mayWrite(beside) && diskOf(beside) == Disk::Local ? beside : dataFolder;
     for (int attempt = 1;; ++attempt) {
         const Path folder =
             home / (attempt == 1 ? name + ".stipple" : fmt::format("{}-{}.stipple", name, attempt));

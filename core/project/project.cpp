@@ -1,7 +1,5 @@
 #include "core/project/project.h"
 
-#include <unistd.h>
-
 #include <cstdlib>
 
 #include "core/base/file.h"
@@ -11,6 +9,7 @@
 #include "core/store/node_cache.h"
 #include "core/store/properties.h"
 #include "core/store/store.h"
+#include "core/platform/system.h"
 
 namespace stipple {
 namespace {
@@ -31,7 +30,7 @@ Path homeOf(const Path& folder) {
 
 /// A hidden name beside `folder`, from and to which it can be renamed.
 Path hiddenBeside(const Path& folder) {
-    return folder.parent_path() / fmt::format(".stipple-draft-{}", ::gettid());
+    return folder.parent_path() / fmt::format(".stipple-draft-{}", threadId());
 }
 
 Path fullPath(const Path& folder) {

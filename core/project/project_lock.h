@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/file.h"
+#include "core/platform/open_folder.h"
 #include "core/project/project.h"
 
 namespace stipple {
@@ -27,11 +27,8 @@ public:
     void requireStoreOnDisk() const;
 
 private:
-    /// 0 for a name that the folder lacks. It follows a folder that is renamed.
-    std::uint64_t inodeOf(const Path& name) const;
-
-    File folder_;
-    std::uint64_t storeInode_ = 0;
+    OpenFolder folder_;
+    std::uint64_t storeIdentity_ = 0;
     bool holdsFile_ = false;
 };
 

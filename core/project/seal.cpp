@@ -1,23 +1,19 @@
 #include "core/project/seal.h"
 
-#include <sys/stat.h>
 #include <xxhash.h>
 
-#include <array>
 #include <bit>
 
 #include "core/io/sequence/source_files.h"
 #include "core/store/properties.h"
 #include "core/store/store.h"
+#include "core/platform/files.h"
 
 namespace stipple {
 
 std::uint64_t stampOf(const Source& source, std::size_t scan) {
-    struct stat status{};
-    if (!source.files() || ::stat(source.files()->scans[scan].points.c_str(), &status) != 0) return 0;
-    const std::array<std::int64_t, 5> facts{status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                                            status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-    return XXH3_64bits(facts.data(), sizeof facts);
+    const auto marks = source.files() ? changeMarksOf(source.files()->scans[scan].points) : std::nullopt;
+    return marks ? XXH3_64bits(marks->data(), sizeof *marks) : 0;
 }
 
 std::uint64_t digestOf(std::span<const Record> records) {

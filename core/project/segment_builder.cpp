@@ -1,11 +1,10 @@
 #include "core/project/segment_builder.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <mutex>
 
 #include "core/base/parallel.h"
+#include "core/platform/files.h"
 
 namespace stipple {
 namespace {
@@ -42,7 +41,7 @@ private:
         constexpr std::size_t worthwhileBytes = 8 << 20;
         for (const auto& [place, node] : written) unsavedBytes_ += node.bytes().size();
         if (unsavedBytes_ < worthwhileBytes) return;
-        ::sync_file_range(file_.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+        stipple::startSaving(file_);
         unsavedBytes_ = 0;
     }
 

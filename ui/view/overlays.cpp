@@ -1,8 +1,5 @@
 #include "ui/view/overlays.h"
 
-#include <unistd.h>
-
-#include <fstream>
 
 #include "core/view/box_handles.h"
 #include "ui/kit/text.h"
@@ -12,6 +9,7 @@
 #include "ui/session/import_run.h"
 #include "ui/session/pointer.h"
 #include "ui/tools/filter_tools.h"
+#include "core/platform/system.h"
 
 namespace stipple::ui {
 namespace {
@@ -52,13 +50,6 @@ QColor strokeColour(const Session& session) {
 QColor wash(QColor colour) {
     colour.setAlpha(50);
     return colour;
-}
-
-std::uint64_t residentBytes() {
-    std::uint64_t size = 0;
-    std::uint64_t resident = 0;
-    std::ifstream("/proc/self/statm") >> size >> resident;
-    return resident * sysconf(_SC_PAGESIZE);
 }
 
 }  // namespace

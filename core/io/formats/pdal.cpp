@@ -1,11 +1,9 @@
 #include "core/io/formats/pdal.h"
 
-#include <unistd.h>
-
-#include <cstdlib>
-
 #include "core/io/text/cells.h"
 #include "core/io/text/line_reader.h"
+#include "core/platform/files.h"
+#include "core/platform/system.h"
 
 namespace stipple {
 namespace {
@@ -16,10 +14,10 @@ namespace fs = std::filesystem;
 std::vector<std::string> variablesFor(const Path& program, const Path& home) {
     std::vector<std::string> variables;
     const Path prefix = fs::canonical(program).parent_path().parent_path();
-    if (!std::getenv("PDAL_DRIVER_PATH") && exists(prefix / "conda-meta")) {
+    if (!environmentValue("PDAL_DRIVER_PATH") && exists(prefix / "conda-meta")) {
         variables.push_back("PDAL_DRIVER_PATH=" + (prefix / "lib").string());
     }
-    if (!std::getenv("HOME")) variables.push_back("HOME=" + home.string());
+    if (!environmentValue("HOME")) variables.push_back("HOME=" + home.string());
     return variables;
 }
 
@@ -36,21 +34,12 @@ std::string lastComplaint(const Path& log) {
 }  // namespace
 
 std::optional<Path> findPdal() {
-    std::vector<Path> candidates;
-    if (const char* chosen = std::getenv("STIPPLE_PDAL")) {
-        candidates.emplace_back(chosen);
-    } else {
-        // This program is build/PRESET/bin/NAME.
-        candidates.push_back(programFolder() / "../../pdal/bin/pdal");
-        const char* folders = std::getenv("PATH");
-        for (const std::string_view folder : cellsOf(folders ? folders : "", ':')) {
-            if (!folder.empty()) candidates.push_back(Path(folder) / "pdal");
-        }
+    if (const auto chosen = environmentValue("STIPPLE_PDAL")) return runnable(*chosen);
+    // Where a package carries it, and where the scripts put it for build/PRESET/bin/NAME.
+    for (const char* place : {"../libexec/stipple/pdal/bin/pdal", "../../pdal/bin/pdal"}) {
+        if (auto found = runnable(programFolder() / place)) return found;
     }
-    for (const Path& candidate : candidates) {
-        if (::access(candidate.c_str(), X_OK) == 0) return candidate;
-    }
-    return std::nullopt;
+    return findOnPath("pdal");
 }
 
 void runPdal(const Path& subject, std::vector<std::string> arguments, const Progress& progress) {
@@ -61,14 +50,13 @@ void runPdal(const Path& subject, std::vector<std::string> arguments, const Prog
                "scripts/run again, or run \"micromamba create -p FOLDER -c conda-forge libpdal-core "
                "libpdal-e57\" and put FOLDER/bin on the PATH");
     }
-    // pdal takes a # anywhere in a path for a place to put a number, so such folders go by their descriptors.
+    // pdal takes a # anywhere in a path for a place to put a number, so such folders go by an alias.
     std::vector<File> folders;
     for (std::string& argument : arguments) {
         const Path file = argument;
         if (!file.is_absolute() || file.parent_path().string().find('#') == std::string::npos) continue;
-        argument = fmt::format("/proc/{}/fd/{}/{}", ::getpid(),
-                               folders.emplace_back(file.parent_path(), File::Mode::Read).descriptor(),
-                               file.filename().string());
+        const File& folder = folders.emplace_back(file.parent_path(), File::Mode::Read);
+        argument = (aliasOf(folder) / file.filename()).string();
     }
     const ScratchFolder scratch;
     if (!runProgram(*program, std::move(arguments), variablesFor(*program, scratch.path()), scratch / "log",

@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "core/base/file.h"
+#include "core/platform/open_folder.h"
 
 namespace stipple {
 
@@ -31,7 +31,7 @@ public:
 private:
     struct Stage {
         /// Open and locked, which tells it from one that a killed export left.
-        File folder;
+        OpenFolder folder;
         /// Relative to the folder.
         std::vector<Path> files;
     };

@@ -1,7 +1,8 @@
 #include "core/io/poses/pose_file.h"
 
 #include <algorithm>
-#include <ctime>
+#include <chrono>
+#include <cstdio>
 #include <map>
 #include <numeric>
 
@@ -252,11 +253,13 @@ std::vector<NumberRow> readDates(const Path& file) {
     while (const auto line = lines.next()) {
         if (holdsNoData(line->text)) continue;
         const std::string text(line->text);
-        std::tm date{};
-        const char* seconds = ::strptime(text.c_str(), "%Y-%m-%d %H:%M:", &date);
-        const auto rest = seconds ? parseNumber(seconds) : std::nullopt;
+        int year = 0, month = 0, day = 0, hour = 0, minute = 0, secondsAt = 0;
+        std::sscanf(text.c_str(), "%4d-%2d-%2d %2d:%2d:%n", &year, &month, &day, &hour, &minute, &secondsAt);
+        const auto date = std::chrono::year(year) / month / day;
+        const auto rest = secondsAt > 0 && date.ok() ? parseNumber(text.substr(secondsAt)) : std::nullopt;
         if (!rest) return {};
-        rows.push_back({.line = line->number, .numbers = {static_cast<double>(::timegm(&date)) + *rest}});
+        const double days = static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
+        rows.push_back({.line = line->number, .numbers = {((days * 24 + hour) * 60 + minute) * 60 + *rest}});
     }
     return rows;
 }
