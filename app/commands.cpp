@@ -12,6 +12,7 @@
 #include "core/project/source_link.h"
 #include "core/project/summary.h"
 #include "core/script/script.h"
+#include "core/script/service.h"
 
 namespace stipple {
 
@@ -53,6 +54,13 @@ void runApply(const Path& project, const Path& script, bool readOnly) {
         failIn(script.empty() ? "standard input" : script, "{}{}", *outcome.firstFailure,
                outcome.failedLines > 1 ? fmt::format(" ({} lines failed)", outcome.failedLines) : "");
     }
+}
+
+void runServe(const Path& project, bool readOnly) {
+    const auto changed =
+        serveStreams(project, readOnly ? Access::ReadOnly : Access::ReadWrite, stdin, stdout);
+    Progress silent;
+    if (changed) backUpOrWarn(*changed, silent);
 }
 
 void runExport(const Path& project, const Path& out, const ExportOptions& options) {

@@ -14,6 +14,8 @@ void runInfo(const Path& path, const SourceOptions& options, bool json);
 void runImport(const Path& source, const Path& project, const SourceOptions& options);
 /// An empty `script` is standard input.
 void runApply(const Path& project, const Path& script, bool readOnly);
+/// For the Python package, on standard input and output.
+void runServe(const Path& project, bool readOnly);
 void runExport(const Path& project, const Path& out, const ExportOptions& options);
 void runRelink(const Path& project, const Path& source);
 /// Of `changes`, what is not empty replaces the project's own options.

@@ -12,9 +12,9 @@
 #include "core/base/file.h"
 #include "core/base/log.h"
 #include "core/io/boxes/box_set.h"
-#include "ui/window/about.h"
-#include "core/platform/system.h"
 #include "core/platform/crash_log.h"
+#include "core/platform/system.h"
+#include "ui/window/about.h"
 
 namespace stipple {
 namespace {
@@ -62,8 +62,15 @@ void addCommands(CLI::App& app, Arguments& given) {
                    [&] { runApply(given.first, given.second == "-" ? "" : given.second, given.readOnly); });
     apply.add_option("PROJECT", given.first, "The project to edit")->required();
     apply.add_option("SCRIPT", given.second, "One JSON object a line; standard input by default");
-    apply.add_flag("--read-only", given.readOnly,
-                   "Refuse edits, and run even while another Stipple has the project");
+    // With no group, the help leaves it out.
+    CLI::App& serve = *app.add_subcommand("serve", "Answer the Python package, which runs this itself")
+                           ->group("")
+                           ->callback([&] { runServe(given.first, given.readOnly); });
+    serve.add_option("PROJECT", given.first, "The project")->required();
+    for (CLI::App* command : {&apply, &serve}) {
+        command->add_flag("--read-only", given.readOnly,
+                          "Refuse edits, and run even while another Stipple has the project");
+    }
 
     CLI::App& output = addCommand(app, "export", "Write a project's labels", "04.stipple out",
                                   [&] { runExport(given.first, given.second, given.output); });

@@ -5,6 +5,7 @@ include(GoogleTest)
 add_subdirectory(bench/assist)
 add_subdirectory(bench/engine)
 add_subdirectory(bench/rays)
+add_subdirectory(python)
 
 # Tests spend their time in the compiler, not in their own code.
 add_compile_options($<$<CONFIG:Release>:-O1>)

@@ -17,6 +17,8 @@ target_compile_options(stipple_ui PRIVATE $<$<CONFIG:Release>:-O1>)
 stipple_precompile(stipple_ui <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QLabel> <QMainWindow>
   <QMouseEvent> <QPainter> <QPushButton> <QTimer> <QTreeWidget>)
 target_link_libraries(stipple_ui PUBLIC stipple_core Qt6::Widgets PRIVATE stipple_gpu Qt6::OpenGLWidgets)
+# Only remote/ needs it, and names its headers in full.
+target_link_libraries(stipple_ui INTERFACE $<LINK_ONLY:Qt6::Network>)
 
 set_source_files_properties(window/about.cpp PROPERTIES COMPILE_DEFINITIONS
   "STIPPLE_LIBRARIES=\"Qt ${Qt6_VERSION}, VTK 9.1, PCL 1.13, Eigen ${Eigen3_VERSION}, SQLite ${SQLite3_VERSION}, \

@@ -9,13 +9,12 @@
 #include <vtkPolygon.h>
 #include <vtkSTLReader.h>
 
-
 #include "core/io/formats/formats.h"
 #include "core/io/paths.h"
 #include "core/io/text/cells.h"
 #include "core/io/text/line_reader.h"
-#include "core/rays/mesh_file.h"
 #include "core/platform/system.h"
+#include "core/rays/mesh_file.h"
 
 namespace stipple {
 namespace {

@@ -26,7 +26,8 @@ public:
         if (count * sizeof(Value) > bytes_) {
             memory_.reset();
             bytes_ = 0;
-            const std::size_t bytes = (count * sizeof(Value) + hugePageBytes - 1) / hugePageBytes * hugePageBytes;
+            const std::size_t bytes =
+                (count * sizeof(Value) + hugePageBytes - 1) / hugePageBytes * hugePageBytes;
             memory_.reset(allocateHugePages(bytes));
             bytes_ = bytes;
         }

@@ -4,6 +4,7 @@
 
 #include "core/columns/derived_columns.h"
 #include "core/columns/source_fields.h"
+#include "core/columns/written_fields.h"
 #include "core/project/project.h"
 
 namespace stipple {
@@ -23,9 +24,12 @@ Columns::~Columns() = default;
 std::vector<std::string> Columns::names() {
     std::vector<std::string> names = fields_->names();
     std::vector<std::string> own = offeredColumns(project_);
+    const std::vector<std::string> written = project_.derived<WrittenFields>().names();
     {
         const std::lock_guard lock(mutex_);
         for (const auto& [name, column] : defined_) own.push_back(name);
+        std::ranges::copy_if(written, std::back_inserter(own),
+                             [&](const std::string& name) { return !defined_.contains(name); });
     }
     for (const std::string& name : own) {
         if (!fieldOf(name)) {
@@ -49,6 +53,7 @@ bool Columns::has(const std::string& name) {
     if (fieldOf(name)) return true;
     const std::string own = without(derivedPrefix, name);
     if (std::ranges::count(offeredColumns(project_), own) > 0) return true;
+    if (project_.derived<WrittenFields>().versionOf(own) != 0) return true;
     const std::lock_guard lock(mutex_);
     return defined_.contains(own);
 }
@@ -62,9 +67,12 @@ std::shared_ptr<const Column> Columns::find(const std::string& name) {
 
 std::shared_ptr<const Column> Columns::derived(const std::string& name) {
     if (std::optional<ColumnRecipe> recipe = derivedRecipe(project_, name)) return keep(std::move(*recipe));
-    const std::lock_guard lock(mutex_);
-    const auto found = defined_.find(name);
-    return found == defined_.end() ? nullptr : found->second;
+    {
+        const std::lock_guard lock(mutex_);
+        if (const auto found = defined_.find(name); found != defined_.end()) return found->second;
+    }
+    auto& written = project_.derived<WrittenFields>();
+    return written.versionOf(name) != 0 ? keep(written.recipeOf(name)) : nullptr;
 }
 
 std::shared_ptr<const Column> Columns::keep(ColumnRecipe recipe) {

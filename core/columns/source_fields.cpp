@@ -4,11 +4,11 @@
 #include "core/base/parallel.h"
 #include "core/base/process.h"
 #include "core/columns/columns.h"
+#include "core/platform/files.h"
 #include "core/project/project.h"
 #include "core/project/seal.h"
 #include "core/project/source_link.h"
 #include "core/store/store.h"
-#include "core/platform/files.h"
 
 namespace stipple {
 namespace {

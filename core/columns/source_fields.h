@@ -22,10 +22,10 @@ public:
     /// For use while this lives.
     ColumnRecipe recipeOf(const std::string& field);
     std::vector<std::pair<std::string, double>> valuesAt(PointId point, const Progress& progress);
-
-private:
     /// Opened again if the file of one of these scans has been written since, as by an export onto it.
     std::shared_ptr<const Source> source(std::uint32_t firstScan, std::uint32_t lastScan);
+
+private:
     void build(const std::string& field, NodeAccess& node, const ColumnRecipe::Deliver& deliver);
 
     const Project& project_;

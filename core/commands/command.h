@@ -35,6 +35,17 @@ struct Relabel {
     Relabelling relabelling;
 };
 
+/// Each list is empty, or has a value for each record of the scan. With no instances, a point keeps its own
+/// unless its class changes. Locks apply, but what is in play does not.
+struct SetScanLabels {
+    std::uint32_t scan = 0;
+    std::vector<ClassId> classes;
+    std::vector<InstanceId> instances;
+    /// Where this is 0, the record stays as it is.
+    std::vector<std::uint8_t> where;
+    Mode mode = Mode::Overwrite;
+};
+
 /// Finds and applies in one go.
 struct RunAssist {
     Assist assist;
@@ -117,9 +128,9 @@ struct DeleteRemark {
 }  // namespace command
 
 using ProjectCommand =
-    std::variant<command::LabelShape, command::LabelSelection, command::Relabel, command::RunAssist,
-                 command::ApplyDraft, command::Merge, command::Restore, command::Undo, command::Redo,
-                 command::GoTo, command::PutClass, command::DeleteClass, command::SetClasses,
+    std::variant<command::LabelShape, command::LabelSelection, command::Relabel, command::SetScanLabels,
+                 command::RunAssist, command::ApplyDraft, command::Merge, command::Restore, command::Undo,
+                 command::Redo, command::GoTo, command::PutClass, command::DeleteClass, command::SetClasses,
                  command::SetFrame, command::AddRemark, command::ChangeRemark, command::DeleteRemark,
                  command::FitBoxes, command::SetBox, command::ClearBoxes, command::LabelBoxes,
                  command::ImportBoxes, command::SetAttribute>;

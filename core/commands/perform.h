@@ -12,6 +12,8 @@ struct CommandContext {
     Progress& progress;
 };
 
+Outcome perform(const CommandContext& context, const command::SetScanLabels& set);
+
 Outcome perform(const CommandContext& context, const command::PutClass& put);
 Outcome perform(const CommandContext& context, const command::DeleteClass& deletion);
 Outcome perform(const CommandContext& context, const command::SetClasses& set);

@@ -31,8 +31,8 @@ public:
 
     /// Whether a folder made beside `target` could take its place.
     static bool mayExchange(const Path& target);
-    /// Takes the place of `target` in one step, with those of its files that this folder lacks. The old folder
-    /// is then at this one's path. False where the folder or its file system does not allow that.
+    /// Takes the place of `target` in one step, with those of its files that this folder lacks. The old
+    /// folder is then at this one's path. False where the folder or its file system does not allow that.
     bool exchangeWith(const Path& target) const;
 
 private:

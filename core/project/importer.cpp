@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "core/io/schema_file.h"
+#include "core/platform/files.h"
 #include "core/project/box_entries.h"
 #include "core/project/indexer.h"
 #include "core/project/source_link.h"
-#include "core/platform/files.h"
 
 namespace stipple {
 namespace {
@@ -119,8 +119,7 @@ Path projectFolderFor(const Path& source, const Path& dataFolder) {
     const Path full = (std::filesystem::absolute(source).lexically_normal() / "").parent_path();
     const std::string name = std::filesystem::is_directory(full) ? full.filename() : full.stem();
     const Path beside = full.parent_path();
-    const Path home =
-        mayWrite(beside) && diskOf(beside) == Disk::Local ? beside : dataFolder;
+    const Path home = mayWrite(beside) && diskOf(beside) == Disk::Local ? beside : dataFolder;
     for (int attempt = 1;; ++attempt) {
         const Path folder =
             home / (attempt == 1 ? name + ".stipple" : fmt::format("{}-{}.stipple", name, attempt));

@@ -3,13 +3,13 @@
 #include <cstdlib>
 
 #include "core/base/file.h"
+#include "core/platform/system.h"
 #include "core/project/entries.h"
 #include "core/project/project_lock.h"
 #include "core/store/failures.h"
 #include "core/store/node_cache.h"
 #include "core/store/properties.h"
 #include "core/store/store.h"
-#include "core/platform/system.h"
 
 namespace stipple {
 namespace {

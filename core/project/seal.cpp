@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "core/io/sequence/source_files.h"
+#include "core/platform/files.h"
 #include "core/store/properties.h"
 #include "core/store/store.h"
-#include "core/platform/files.h"
 
 namespace stipple {
 

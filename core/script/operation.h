@@ -44,6 +44,8 @@ Operations workspaceOperations();
 Operations labelOperations();
 /// Those that find their points from geometry.
 Operations assistOperations();
+/// Those for the labels that a program has proposed.
+Operations proposalOperations();
 /// Those for voxels, rays and meshes.
 Operations rayOperations();
 /// Those that take and restore snapshots.
@@ -52,6 +54,14 @@ Operations snapshotOperations();
 Operations entryOperations();
 /// Those for boxes and attributes.
 Operations objectOperations();
+
+inline constexpr std::size_t longestScriptLine = std::size_t{128} << 20;
+
+/// Throws when the line fails. `findOther` is asked for an operation that the language lacks.
+Reply runLine(ScriptState& state, std::string_view line,
+              const std::function<Work(const std::string& name, Fields& fields)>& findOther = {});
+Reply failureReply(const std::exception& error);
+std::string replyText(const Reply& reply);
 
 /// Runs a command in the script's workspace, or in `workspace`, and reports it.
 void runAndReply(ScriptState& state, const ProjectCommand& command, Reply& reply,

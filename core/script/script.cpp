@@ -13,10 +13,8 @@
 namespace stipple {
 namespace {
 
-constexpr std::size_t longestLine = std::size_t{128} << 20;
-
 nlohmann::json parseLine(std::string_view line) {
-    if (line.size() > longestLine) fail("the line is longer than {} MB", longestLine >> 20);
+    if (line.size() > longestScriptLine) fail("the line is longer than {} MB", longestScriptLine >> 20);
     checkJsonDepth(line);
     try {
         return nlohmann::json::parse(line);
@@ -27,31 +25,19 @@ nlohmann::json parseLine(std::string_view line) {
     }
 }
 
-Reply runLine(ScriptState& state, std::string_view line) {
+const Operations& allOperations() {
     static const Operations operations = [] {
         Operations all = workspaceOperations();
         all.merge(labelOperations());
         all.merge(assistOperations());
+        all.merge(proposalOperations());
         all.merge(rayOperations());
         all.merge(snapshotOperations());
         all.merge(entryOperations());
         all.merge(objectOperations());
         return all;
     }();
-    const Stopwatch stopwatch;
-    const nlohmann::json json = parseLine(line);
-    Fields fields(Argument(json, ""));
-    const std::string name = fields["op"].text();
-    const auto operation = operations.find(name);
-    if (operation == operations.end()) fail("there is no operation `{}`", name.substr(0, 80));
-    const Work work = operation->second(state, fields);
-    fields.finish();
-
-    Reply reply{{"ok", true}, {"ms", nullptr}};
-    work(reply);
-    const double ms = reply["ms"].is_null() ? stopwatch.milliseconds() : reply["ms"].get<double>();
-    reply["ms"] = std::ceil(ms * 1000) / 1000;
-    return reply;
+    return operations;
 }
 
 /// Keeps little more than the longest line, so that a longer one shows but is never held whole.
@@ -62,7 +48,7 @@ std::optional<std::string> nextLine(std::istream& lines) {
         lines.getline(part.data(), part.size());
         const auto count = static_cast<std::size_t>(lines.gcount());
         if (count == 0 && line.empty()) return std::nullopt;
-        if (line.size() <= longestLine) line.append(part.data(), lines.good() ? count - 1 : count);
+        if (line.size() <= longestScriptLine) line.append(part.data(), lines.good() ? count - 1 : count);
         if (lines.good() || lines.eof() || lines.bad()) return line;
         lines.clear();
     }
@@ -70,23 +56,52 @@ std::optional<std::string> nextLine(std::istream& lines) {
 
 }  // namespace
 
+Reply runLine(ScriptState& state, std::string_view line,
+              const std::function<Work(const std::string& name, Fields& fields)>& findOther) {
+    const Operations& operations = allOperations();
+    const Stopwatch stopwatch;
+    const nlohmann::json json = parseLine(line);
+    Fields fields(Argument(json, ""));
+    const std::string name = fields["op"].text();
+    const auto operation = operations.find(name);
+    const Work work = operation != operations.end() ? operation->second(state, fields)
+                      : findOther                   ? findOther(name, fields)
+                                                    : Work();
+    if (!work) fail("there is no operation `{}`", name.substr(0, 80));
+    fields.finish();
+
+    Reply reply{{"ok", true}, {"ms", nullptr}};
+    work(reply);
+    const double ms = reply["ms"].is_null() ? stopwatch.milliseconds() : reply["ms"].get<double>();
+    reply["ms"] = std::ceil(ms * 1000) / 1000;
+    return reply;
+}
+
+Reply failureReply(const std::exception& error) {
+    return {{"ok", false}, {"error", error.what()}};
+}
+
+std::string replyText(const Reply& reply) {
+    return reply.dump(-1, ' ', false, Reply::error_handler_t::replace);
+}
+
 ScriptOutcome runScript(Project& project, std::istream& lines, std::ostream& replies, Progress& progress) {
     ScriptState state{project, Editor(project), progress};
     ScriptOutcome outcome;
     for (std::size_t number = 1; const auto line = nextLine(lines); ++number) {
         // A byte-order mark may stand alone on the first line.
         if (line->find_first_not_of(" \t\r\xef\xbb\xbf") == std::string_view::npos &&
-            line->size() <= longestLine)
+            line->size() <= longestScriptLine)
             continue;
         Reply reply;
         try {
             reply = runLine(state, *line);
         } catch (const std::exception& error) {
-            reply = {{"ok", false}, {"error", error.what()}};
+            reply = failureReply(error);
             if (outcome.failedLines++ == 0)
                 outcome.firstFailure = fmt::format("line {}: {}", number, error.what());
         }
-        replies << reply.dump(-1, ' ', false, Reply::error_handler_t::replace) << '\n' << std::flush;
+        replies << replyText(reply) << '\n' << std::flush;
         // No edit may follow one whose reply was lost.
         if (!replies) fail("cannot write the reply to line {}", number);
     }

@@ -1,6 +1,6 @@
 #include "ui/view/overlays.h"
 
-
+#include "core/platform/system.h"
 #include "core/view/box_handles.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
@@ -9,7 +9,6 @@
 #include "ui/session/import_run.h"
 #include "ui/session/pointer.h"
 #include "ui/tools/filter_tools.h"
-#include "core/platform/system.h"
 
 namespace stipple::ui {
 namespace {

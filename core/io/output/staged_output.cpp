@@ -35,9 +35,7 @@ void removeAbandonedStages(const Path& folder) {
 }
 
 /// A disk that has no locks can still take an export.
-void lockIfPossible(OpenFolder& stage) try {
-    stage.tryLock();
-} catch (const Error&) {
+void lockIfPossible(OpenFolder& stage) try { stage.tryLock(); } catch (const Error&) {
     return;
 }
 
@@ -72,7 +70,8 @@ StagedOutput::Stage& StagedOutput::stageFor(const Path& target) {
     if (exists && !fs::is_directory(target)) failIn(target, "is a file, and the export needs a folder there");
     if (exists) requireWritable(target);
 
-    const Path home = !exists || (wholeFolders_ && OpenFolder::mayExchange(target)) ? target.parent_path() : target;
+    const Path home =
+        !exists || (wholeFolders_ && OpenFolder::mayExchange(target)) ? target.parent_path() : target;
     removeAbandonedStages(home);
     static std::atomic<unsigned> serial = 0;
     const Path path = home / fmt::format("{}{}-{}", stagePrefix, processId(), serial++);

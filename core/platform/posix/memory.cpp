@@ -25,7 +25,8 @@ MappedFile::MappedFile(const File& file) : size_(file.size()) {
     if (size_ == 0) return;
     void* start = ::mmap(nullptr, size_, PROT_READ, MAP_SHARED, file.descriptor(), 0);
     if (start == MAP_FAILED) failWithErrno(file.path(), "read");
-    memory_.reset(static_cast<std::byte*>(start), [size = size_](std::byte* bytes) { ::munmap(bytes, size); });
+    memory_.reset(static_cast<std::byte*>(start),
+                  [size = size_](std::byte* bytes) { ::munmap(bytes, size); });
 }
 
 std::uint64_t residentBytes() {
