@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands.h"
+#include "app/desktop_entry.h"
 #include "app/object_commands.h"
 #include "app/ray_commands.h"
 #include "app/review_commands.h"
@@ -174,6 +175,13 @@ void addSafetyCommands(CLI::App& app, Arguments& given) {
     for (CLI::App* command : {&verify, &snapshots}) command->add_flag("--json", given.json, "Print JSON");
 }
 
+void addDesktopCommand(CLI::App& app) {
+    CLI::App& desktop =
+        addCommand(app, "desktop", "Add Stipple and its file types to your desktop's menus", "--remove", {});
+    const CLI::Option* removal = desktop.add_flag("--remove", "Take them away again");
+    desktop.callback([removal] { removal->count() > 0 ? removeDesktopEntry() : addDesktopEntry(); });
+}
+
 void addSamplingFlags(CLI::App& command, RaySampling& sampling) {
     CLI::App& pixels = *command.add_option_group("Pixels")->require_option(0, 1);
     for (const auto& [flag, kind, meaning] :
@@ -239,6 +247,7 @@ int run(int argc, char** argv) {
     addObjectCommands(app, given);
     addRayCommands(app, given);
     addSafetyCommands(app, given);
+    addDesktopCommand(app);
     // After the commands, which would inherit it.
     app.footer("Example:\n  stipple sequences/04");
     WindowOptions window;

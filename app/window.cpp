@@ -3,6 +3,9 @@
 #include <QApplication>
 #include <clocale>
 
+#include "core/platform/crash_log.h"
+#include "ui/help/crash_report.h"
+#include "ui/kit/preferences.h"
 #include "ui/window/main_window.h"
 
 namespace stipple {
@@ -18,11 +21,21 @@ void exitWithoutDisplay(QtMsgType type, const QMessageLogContext&, const QString
     std::_Exit(1);
 }
 
+/// Qt takes the first of these that works. Debian's VTK speaks only GLX, so wherever the GPU may come to
+/// draw, XWayland goes before Wayland itself.
+const char* platformsFor(std::optional<ui::Backend> renderer) {
+    if (qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) return "xcb";
+    return renderer == ui::Backend::Cpu || qEnvironmentVariableIsEmpty("DISPLAY") ? "wayland;xcb"
+                                                                                  : "xcb;wayland";
+}
+
 }  // namespace
 
 int runWindow(const WindowOptions& options, int argc, char** argv) {
-    // Debian's VTK speaks only GLX, so the window uses X11 on Wayland too.
-    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "xcb");
+    ui::nameApplication();
+    std::optional<ui::Backend> renderer = ui::preferences::renderer();
+    if (!options.renderer.empty()) renderer = options.renderer == "gpu" ? ui::Backend::Gpu : ui::Backend::Cpu;
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", platformsFor(renderer));
     const QtMessageHandler usualHandler = qInstallMessageHandler(exitWithoutDisplay);
     const QApplication application(argc, argv);
     qInstallMessageHandler(usualHandler);
@@ -30,10 +43,9 @@ int runWindow(const WindowOptions& options, int argc, char** argv) {
     std::setlocale(LC_NUMERIC, "C");
     ui::prepareApplication();
 
-    std::optional<ui::Backend> renderer;
-    if (!options.renderer.empty()) renderer = options.renderer == "gpu" ? ui::Backend::Gpu : ui::Backend::Cpu;
     ui::MainWindow window(renderer);
     window.showAsLeft();
+    if (const auto report = takeCrashReport()) ui::offerCrashReport(window, *report);
     if (!options.path.empty()) window.open(options.path, options.source, options.readOnly);
     return QApplication::exec();
 }

@@ -239,6 +239,7 @@ ActionTable standardActions() {
 
         {"Help", {
             {"help.commands", "Find a command, class or object…", "Ctrl+F Ctrl+K", "search"},
+            {"help.manual", "Manual", "Ctrl+F1", "edit-list"},
             {"help.keys", "Keys…", "?"},
             {"help.about", "About Stipple"}}},
     };

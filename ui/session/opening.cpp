@@ -63,8 +63,12 @@ OpenedProject openPath(const Path& path, const SourceOptions& options, bool read
     return {.project = importer->project(), .importer = importer};
 }
 
+Path sampleDriveFolder() {
+    return dataFolder() / "sample-drive";
+}
+
 Path sampleDrive(Progress& progress) {
-    Path folder = dataFolder() / "sample-drive";
+    Path folder = sampleDriveFolder();
     if (!std::filesystem::exists(folder)) {
         std::filesystem::create_directories(dataFolder());
         writeSampleDrive(folder, {.labelFolder = "truth"}, progress);

@@ -34,7 +34,9 @@ void requireSameReading(const Project& project, const SourceOptions& options);
 /// Throws Ambiguous for a source that the user must be asked about, and Damaged. A project that is in use
 /// opens read-only.
 OpenedProject openPath(const Path& path, const SourceOptions& options, bool readOnly, Progress& progress);
-/// The sample drive in the user's data folder, which is generated the first time.
+/// In the user's data folder.
+Path sampleDriveFolder();
+/// That folder, which is generated the first time.
 Path sampleDrive(Progress& progress);
 
 }  // namespace stipple::ui

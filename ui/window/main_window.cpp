@@ -18,6 +18,7 @@
 #include "ui/dialogs/class_editor.h"
 #include "ui/dialogs/reading_dialog.h"
 #include "ui/dialogs/safety_dialogs.h"
+#include "ui/help/manual.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/preferences.h"
 #include "ui/kit/text.h"
@@ -33,8 +34,12 @@
 namespace stipple::ui {
 namespace {
 
+bool onWayland() {
+    return QApplication::platformName().startsWith("wayland");
+}
+
 Backend backendFor(std::optional<Backend> wanted) {
-    if (wanted == Backend::Cpu) return Backend::Cpu;
+    if (wanted == Backend::Cpu || onWayland()) return Backend::Cpu;
     static const OpenGl openGl = probeOpenGl();
     return openGl == OpenGl::Hardware || (wanted && openGl == OpenGl::Software) ? Backend::Gpu : Backend::Cpu;
 }
@@ -49,10 +54,15 @@ QString firstRunHint(const Actions& actions) {
 
 }  // namespace
 
-void prepareApplication() {
+void nameApplication() {
     QApplication::setOrganizationName("stipple");
     QApplication::setApplicationName("stipple");
     QApplication::setApplicationDisplayName("Stipple");
+    QApplication::setDesktopFileName("stipple");
+}
+
+void prepareApplication() {
+    nameApplication();
     applyTheme();
 }
 
@@ -122,6 +132,7 @@ void MainWindow::bindActions() {
                   [this, renderer] { return renderer_ == renderer; }});
     }
     bind("help.commands", {[this] { showCommands(); }});
+    bind("help.manual", {[this] { showManual(*this); }});
     bind("help.keys", {[this] { showKeysDialog(*this, actions_); }});
     bind("help.about", {[this] {
              const auto backend = session_ ? std::optional(backendFor(renderer_)) : std::nullopt;
@@ -314,7 +325,9 @@ void MainWindow::applyRenderer() {
     if (renderer_ == Backend::Gpu && backend == Backend::Cpu) {
         renderer_ = Backend::Cpu;
         actions_.refresh();
-        banner().showFailure("This display has no OpenGL 3.3, so the CPU draws instead.");
+        banner().showFailure(onWayland() ? "The GPU draws only through XWayland, which the next start will "
+                                           "use if it is there. Until then the CPU draws."
+                                         : "This display has no OpenGL 3.3, so the CPU draws instead.");
     }
 }
 

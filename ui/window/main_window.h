@@ -18,7 +18,9 @@ class Session;
 class StartPage;
 class Workbench;
 
-/// Names the application, which places its settings and data, and gives it its theme.
+/// The name places its settings and data. It may be called before there is an application.
+void nameApplication();
+/// Also gives it its theme.
 void prepareApplication();
 
 /// The menus, and the start page or the workbench of one project.
