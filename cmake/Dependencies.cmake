@@ -2,8 +2,8 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(embree 3 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(embree REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
@@ -19,12 +19,23 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # The CMake packages of Debian's PCL and VTK import Qt 5, which stops a Qt 6 build. Their single libraries
-# load none of it, so this links those as `prefix::name`.
+# load none of it, so this links those as `prefix::name`. The folder of the headers, such as vtk-9.1, names the
+# version, which it leaves in `prefix_VERSION`.
 function(stipple_import_libraries prefix)
-  cmake_parse_arguments(arg "" "HEADER;HEADER_FOLDER;FILE_PREFIX;FILE_SUFFIX" "NAMES" ${ARGN})
-  find_path(${prefix}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_HEADER_FOLDER} REQUIRED)
+  cmake_parse_arguments(arg "" "HEADER;FILE_PREFIX" "NAMES" ${ARGN})
+  cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST patterns)
+  list(APPEND patterns ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH})
+  list(TRANSFORM patterns APPEND /include/${prefix}*)
+  foreach(pattern IN LISTS patterns)
+    file(GLOB found ${pattern})
+    list(APPEND folders ${found})
+  endforeach()
+  find_path(${prefix}_INCLUDE_DIR ${arg_HEADER} HINTS ${folders} REQUIRED)
+  string(REGEX MATCH "[0-9.]+$" version ${${prefix}_INCLUDE_DIR})
+  set(${prefix}_VERSION ${version} PARENT_SCOPE)
   foreach(name IN LISTS arg_NAMES)
-    find_library(${prefix}_${name}_LIBRARY ${arg_FILE_PREFIX}${name}${arg_FILE_SUFFIX} REQUIRED)
+    set(file ${arg_FILE_PREFIX}${name})
+    find_library(${prefix}_${name}_LIBRARY NAMES ${file}-${version} ${file} NAMES_PER_DIR REQUIRED)
     add_library(${prefix}::${name} UNKNOWN IMPORTED)
     set_target_properties(${prefix}::${name} PROPERTIES
       IMPORTED_LOCATION ${${prefix}_${name}_LIBRARY}
@@ -32,8 +43,18 @@ function(stipple_import_libraries prefix)
   endforeach()
 endfunction()
 
-stipple_import_libraries(pcl HEADER pcl/point_cloud.h HEADER_FOLDER pcl-1.13 FILE_PREFIX pcl_
+stipple_import_libraries(pcl HEADER pcl/point_cloud.h FILE_PREFIX pcl_
   NAMES common io io_ply kdtree search octree filters features registration sample_consensus segmentation)
-stipple_import_libraries(vtk HEADER vtkProp.h HEADER_FOLDER vtk-9.1 FILE_PREFIX vtk FILE_SUFFIX -9.1
+stipple_import_libraries(vtk HEADER vtkProp.h FILE_PREFIX vtk
   NAMES CommonCore CommonDataModel CommonExecutionModel FiltersModeling IOCore IOGeometry IOPLY
         RenderingCore RenderingOpenGL2 sys)
+
+# What VTK loads OpenGL through, which changed in 9.4.
+find_package(OpenGL REQUIRED)
+if(EXISTS ${vtk_INCLUDE_DIR}/vtk_glad.h)
+  stipple_import_libraries(vtk HEADER vtkProp.h FILE_PREFIX vtk NAMES glad)
+  set(vtk_OPENGL_LOADER vtk::glad)
+else()
+  find_package(GLEW REQUIRED)
+  set(vtk_OPENGL_LOADER GLEW::GLEW)
+endif()

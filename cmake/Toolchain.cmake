@@ -13,7 +13,11 @@ endif()
 add_link_options(LINKER:--as-needed)
 
 # No -march: it would change Eigen's alignment across PCL's boundary. Vector kernels dispatch at run time.
-add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
+# Warnings are errors with the compilers of CI. What a newer one finds must not stop a user's build.
+if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 19)\\.")
+  set(as_errors -Werror)
+endif()
+add_compile_options(-Wall -Wextra -Wshadow ${as_errors} -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
 
 set(STIPPLE_SANITIZE "" CACHE STRING "Clang's sanitizers to build with, such as address,undefined")
@@ -34,5 +38,9 @@ function(stipple_precompile target)
   target_precompile_headers(${target} PRIVATE
     <algorithm> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <optional> <set> <span>
     <string> <unordered_map> <variant> <vector> <fmt/core.h> ${ARGN})
+  if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+    # fmt::format and fmt::join have moved there.
+    target_precompile_headers(${target} PRIVATE <fmt/format.h> <fmt/ranges.h>)
+  endif()
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
 endfunction()

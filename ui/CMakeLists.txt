@@ -1,11 +1,8 @@
-find_package(GLEW REQUIRED)
-find_package(OpenGL REQUIRED)
-
 # VTK's OpenGL headers and Qt's exclude each other, so the code that uses VTK knows no Qt.
 stipple_glob(gpu_sources view/gpu/*.cpp)
 add_library(stipple_gpu STATIC ${gpu_sources})
 target_link_libraries(stipple_gpu PRIVATE
-  stipple_core vtk::RenderingOpenGL2 vtk::RenderingCore vtk::CommonCore vtk::sys GLEW::GLEW OpenGL::GL)
+  stipple_core vtk::RenderingOpenGL2 vtk::RenderingCore vtk::CommonCore vtk::sys ${vtk_OPENGL_LOADER} OpenGL::GL)
 
 stipple_glob(sources *.cpp)
 list(REMOVE_ITEM sources ${gpu_sources})
@@ -21,7 +18,7 @@ target_link_libraries(stipple_ui PUBLIC stipple_core Qt6::Widgets PRIVATE stippl
 target_link_libraries(stipple_ui INTERFACE $<LINK_ONLY:Qt6::Network>)
 
 set_source_files_properties(window/about.cpp PROPERTIES COMPILE_DEFINITIONS
-  "STIPPLE_LIBRARIES=\"Qt ${Qt6_VERSION}, VTK 9.1, PCL 1.13, Eigen ${Eigen3_VERSION}, SQLite ${SQLite3_VERSION}, \
+  "STIPPLE_LIBRARIES=\"Qt ${Qt6_VERSION}, VTK ${vtk_VERSION}, PCL ${pcl_VERSION}, Eigen ${Eigen3_VERSION}, SQLite ${SQLite3_VERSION}, \
 Embree ${embree_VERSION}, oneTBB ${TBB_VERSION}, Highway ${hwy_VERSION}, zstd ${zstd_VERSION}\"")
 
 stipple_glob(assets ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/resources/icons/*)

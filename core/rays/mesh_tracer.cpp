@@ -1,7 +1,11 @@
 // The only file that calls Embree.
 #include "core/rays/mesh_tracer.h"
 
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 #include <optional>
 
@@ -96,11 +100,30 @@ RTCDevice sharedDevice() {
     return device;
 }
 
+#if RTC_VERSION_MAJOR >= 4
+using RayContext = RTCRayQueryContext;
+
+void intersect(RTCScene scene, RayContext& context, RTCRayHit& query) {
+    rtcInitRayQueryContext(&context);
+    RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    arguments.context = &context;
+    rtcIntersect1(scene, &query, &arguments);
+}
+#else
+using RayContext = RTCIntersectContext;
+
+void intersect(RTCScene scene, RayContext& context, RTCRayHit& query) {
+    rtcInitIntersectContext(&context);
+    rtcIntersect1(scene, &context, &query);
+}
+#endif
+
 }  // namespace
 
 struct MeshTracer::Embree {
     /// Embree hands the context back to the callback, with whatever follows it.
-    struct Trace : RTCIntersectContext {
+    struct Trace : RayContext {
         RayFrame frame;
         double maxDistance;
         bool nearestOnly;
@@ -189,7 +212,6 @@ struct MeshTracer::Embree {
         // So far away that a double cannot tell where the ray meets the mesh.
         if (!(std::abs(x) + std::abs(y) + std::abs(z) < 3)) return {};
         Trace context{{}, RayFrame(ray), maxDistance, nearestOnly, *start};
-        rtcInitIntersectContext(&context);
         RTCRayHit query{.ray = {.org_x = x,
                                 .org_y = y,
                                 .org_z = z,
@@ -199,7 +221,7 @@ struct MeshTracer::Embree {
                                 .tfar = localDistance(maxDistance - *start),
                                 .mask = ~0U},
                         .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
-        rtcIntersect1(scene.get(), &context, &query);
+        intersect(scene.get(), context, query);
         return context.found;
     }
 

@@ -10,12 +10,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The folder of pdal's plug-ins, as activating its conda environment would give it.
+/// The folders of pdal's plug-ins and coordinate systems, as activating its conda environment would give
+/// them. The bundle's copy is laid out in the same way.
 std::vector<std::string> variablesFor(const Path& program, const Path& home) {
     std::vector<std::string> variables;
     const Path prefix = fs::canonical(program).parent_path().parent_path();
-    if (!environmentValue("PDAL_DRIVER_PATH") && exists(prefix / "conda-meta")) {
-        variables.push_back("PDAL_DRIVER_PATH=" + (prefix / "lib").string());
+    if (exists(prefix / "conda-meta") || prefix.parent_path().filename() == "stipple") {
+        for (const auto& [name, folder] :
+             {std::pair("PDAL_DRIVER_PATH", "lib"), {"PROJ_DATA", "share/proj"}}) {
+            if (!environmentValue(name))
+                variables.push_back(fmt::format("{}={}", name, (prefix / folder).string()));
+        }
     }
     if (!environmentValue("HOME")) variables.push_back("HOME=" + home.string());
     return variables;
