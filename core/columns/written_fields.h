@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "core/base/error.h"
 #include "core/columns/column.h"
 
 namespace stipple {
