@@ -1,7 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(stipple ${sources})
 target_link_libraries(stipple PRIVATE stipple_core stipple_ui CLI11::CLI11)
-target_compile_definitions(stipple PRIVATE STIPPLE_VERSION="${PROJECT_VERSION}")
 
 # core looks for it in this place beside the folder of programs, in a build and when installed.
 add_executable(read-mesh read_mesh/main.cpp)

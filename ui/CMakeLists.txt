@@ -8,7 +8,7 @@ stipple_glob(sources *.cpp)
 list(REMOVE_ITEM sources ${gpu_sources})
 add_library(stipple_ui STATIC ${sources})
 set_target_properties(stipple_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
-target_compile_definitions(stipple_ui PUBLIC QT_NO_KEYWORDS PRIVATE STIPPLE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(stipple_ui PUBLIC QT_NO_KEYWORDS)
 # The work that counts is in core; this code spends its time in the compiler.
 target_compile_options(stipple_ui PRIVATE $<$<CONFIG:Release>:-O1>)
 stipple_precompile(stipple_ui <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QLabel> <QMainWindow>
@@ -18,7 +18,8 @@ target_link_libraries(stipple_ui PUBLIC stipple_core Qt6::Widgets PRIVATE stippl
 target_link_libraries(stipple_ui INTERFACE $<LINK_ONLY:Qt6::Network>)
 
 set_source_files_properties(window/about.cpp PROPERTIES COMPILE_DEFINITIONS
-  "STIPPLE_LIBRARIES=\"Qt ${Qt6_VERSION}, VTK ${vtk_VERSION}, PCL ${pcl_VERSION}, Eigen ${Eigen3_VERSION}, SQLite ${SQLite3_VERSION}, \
+  "STIPPLE_VERSION=\"${PROJECT_VERSION}\";\
+STIPPLE_LIBRARIES=\"Qt ${Qt6_VERSION}, VTK ${vtk_VERSION}, PCL ${pcl_VERSION}, Eigen ${Eigen3_VERSION}, SQLite ${SQLite3_VERSION}, \
 Embree ${embree_VERSION}, oneTBB ${TBB_VERSION}, Highway ${hwy_VERSION}, zstd ${zstd_VERSION}\"")
 
 stipple_glob(assets ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/resources/icons/*)

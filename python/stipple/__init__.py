@@ -9,5 +9,5 @@ from ._program import Error
 from ._project import Project, connect, import_source, open
 from ._values import Object, Scan
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Error", "Object", "Project", "Scan", "connect", "import_source", "open"]
