@@ -139,7 +139,7 @@ void addFace(std::span<const vtkIdType> corners, Mesh& mesh) {
             polygon->Points->SetPoint(corner, local.x, local.y, local.z);
             polygon->PointIds->SetId(corner, corner);
         }
-        if (!vtkPolygon::IsConvex(polygon->Points) && polygon->Triangulate(cut) != 0 &&
+        if (!vtkPolygon::IsConvex(polygon->Points) && polygon->EarCutTriangulation(cut) != 0 &&
             cut->GetNumberOfIds() == 3 * (std::ssize(corners) - 2)) {
             for (vtkIdType id = 0; id < cut->GetNumberOfIds(); id += 3)
                 add(cut->GetId(id), cut->GetId(id + 1), cut->GetId(id + 2));

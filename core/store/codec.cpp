@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 #include <zstd.h>
-#ifdef __x86_64__
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
 // The same hashes, with the widest instructions of the machine.
 #include <xxh_x86dispatch.h>
 #endif

@@ -9,7 +9,9 @@
 #include "ui/columns/columns_feature.h"
 #include "ui/columns/view_panel.h"
 #include "ui/commands/commands.h"
+#include "ui/help/first_steps.h"
 #include "ui/panels/panels.h"
+#include "ui/remote/remote_feature.h"
 #include "ui/session/camera_moves.h"
 #include "ui/view/cloud_view.h"
 #include "ui/workbench/feature.h"
@@ -26,6 +28,8 @@ std::vector<Feature> features() {
     all.push_back(scaleFeature());
     all.push_back(unitsFeature());
     all.push_back(walkingFeature());
+    all.push_back(remoteFeature());
+    all.push_back(firstStepsFeature());
     return all;
 }
 
