@@ -35,6 +35,7 @@ target_compile_definitions(app_tests PRIVATE
 
 stipple_add_tests(core_tests FOLDERS
   core/model core/store core/project core/select core/edit core/raster core/view core/review core/commands core/script core/life)
+stipple_add_tests(team_tests FOLDERS core/team)
 stipple_add_tests(column_tests FOLDERS core/columns)
 stipple_add_tests(box_tests FOLDERS core/boxes)
 stipple_add_tests(assist_tests FOLDERS core/assist)

@@ -7,35 +7,43 @@
 
 namespace stipple {
 
-ClassPairing pairClasses(const LabelOrigin& ours, const LabelOrigin& theirs) {
+ClassPairing pairClasses(const ClassSide& ours, const ClassSide& theirs) {
     ClassPairing pairing;
-    if (!theirs.ownClasses) return pairing;
     std::set<ClassId> taken = ours.idsInUse;
     taken.insert(theirs.idsInUse.begin(), theirs.idsInUse.end());
-    for (const ClassInfo& info : theirs.classes.classes) taken.insert(info.id);
+    for (const ClassInfo& info : theirs.now.classes) taken.insert(info.id);
 
-    for (const ClassInfo& their : theirs.classes.classes) {
+    for (const ClassInfo& their : theirs.now.classes) {
         const auto sameName = [&](const ClassInfo& info) {
             return lowerCase(trimmed(info.name)) == lowerCase(trimmed(their.name));
         };
-        const ClassInfo* our = ours.classes.find(their.id);
-        if (theirs.classes.isUnlabelled(their.id) || (our && sameName(*our))) continue;
-        if (theirs.importedClasses.find(their.id) && (!our || ours.importedClasses.find(their.id))) {
+        const ClassInfo* our = ours.now.find(their.id);
+        if (theirs.now.isUnlabelled(their.id) || (our && sameName(*our))) continue;
+        if (theirs.imported.find(their.id) && (!our || ours.imported.find(their.id))) {
             if (our) pairing.otherNames[their.id] = their.name;
             continue;
         }
-        if (const auto namesake = std::ranges::find_if(ours.classes.classes, sameName);
-            namesake != ours.classes.classes.end()) {
+        if (const auto namesake = std::ranges::find_if(ours.now.classes, sameName);
+            namesake != ours.now.classes.end()) {
             pairing.ids[their.id] = namesake->id;
             continue;
         }
         ClassInfo& added = pairing.added.emplace_back(their);
         added.digit.reset();
-        if (!our && !ours.classes.isUnlabelled(their.id)) continue;
-        added.id = pairing.ids[their.id] = freeClassId(ours.classes, taken, their.id);
+        if (!our && !ours.now.isUnlabelled(their.id)) continue;
+        added.id = pairing.ids[their.id] = freeClassId(ours.now, taken, their.id);
         taken.insert(added.id);
     }
     return pairing;
+}
+
+Schema withAdditions(Schema schema, const std::vector<ClassInfo>& classes,
+                     const std::vector<AttributeInfo>& attributes) {
+    schema.classes.insert(schema.classes.end(), classes.begin(), classes.end());
+    for (const AttributeInfo& attribute : attributes) {
+        if (schema.findAttribute(attribute.name) == nullptr) schema.attributes.push_back(attribute);
+    }
+    return schema;
 }
 
 }  // namespace stipple

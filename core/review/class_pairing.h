@@ -1,10 +1,11 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "core/review/label_origin.h"
+#include "core/model/schema.h"
 
 namespace stipple {
 
@@ -20,6 +21,17 @@ struct ClassPairing {
     std::map<ClassId, std::string> otherNames;
 };
 
-ClassPairing pairClasses(const LabelOrigin& ours, const LabelOrigin& theirs);
+/// One side's classes.
+struct ClassSide {
+    const Schema& now;
+    /// Before anyone added to them.
+    const Schema& imported;
+    const std::set<ClassId>& idsInUse;
+};
+
+ClassPairing pairClasses(const ClassSide& ours, const ClassSide& theirs);
+/// With those classes, and those of the attributes that it lacks.
+Schema withAdditions(Schema schema, const std::vector<ClassInfo>& classes,
+                     const std::vector<AttributeInfo>& attributes);
 
 }  // namespace stipple

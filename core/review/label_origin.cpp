@@ -19,6 +19,12 @@ namespace fs = std::filesystem;
 class FileOrigin : public LabelOrigin {
 public:
     void read(PointId first, std::span<Label> labels) final {
+        // One who takes a whole scan holds it, so it need not be held here as well.
+        if (labels.size() == scans[first.scan].records) {
+            held_.reset();
+            labels_ = std::vector<Label>();
+            return readScan(first.scan, labels);
+        }
         if (held_ != first.scan) {
             held_.reset();
             labels_.resize(scans[first.scan].records);

@@ -43,7 +43,10 @@ LabelSet::LabelSet(const Path& path, const LabelSet& reference, Progress& progre
     if (!classMap_.empty()) {
         classes_.ids = loadIncomingClassMap(classMap_);
     } else if (!classes.areOurs) {
-        classes_ = pairClasses(*reference.origin_, *origin_);
+        const auto sideOf = [](const LabelOrigin& origin) {
+            return ClassSide{origin.classes, origin.importedClasses, origin.idsInUse};
+        };
+        if (origin_->ownClasses) classes_ = pairClasses(sideOf(*reference.origin_), sideOf(*origin_));
         schema_.classes.insert(schema_.classes.end(), classes_.added.begin(), classes_.added.end());
         schema_.unlabelledIds = origin_->classes.unlabelledIds;
     }

@@ -48,6 +48,10 @@ public:
     std::map<ClassId, ClassId> pairedClasses() const {
         return classMap_.empty() ? classes_.ids : decltype(classes_.ids)();
     }
+    /// Only a project keeps remarks and objects.
+    bool isProject() const { return origin_->objects != nullptr; }
+    /// Under its own ids.
+    const Schema& ownClasses() const { return origin_->classes; }
     /// On the reference's scans, in its world.
     const std::vector<Remark>& remarks() const { return remarks_; }
     const std::vector<AttributeInfo>& attributes() const { return origin_->classes.attributes; }

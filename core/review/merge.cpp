@@ -4,6 +4,8 @@
 #include "core/project/source_labels.h"
 #include "core/project/source_link.h"
 #include "core/review/compare.h"
+#include "core/review/object_pairing.h"
+#include "core/review/three_way.h"
 
 namespace stipple {
 namespace {
@@ -41,11 +43,7 @@ std::map<Label, Label> keepObjectsApart(const LabelPairs& everywhere, const Labe
 void takeClasses(ProjectChange& change, const LabelSet& theirs, MergeReport& report) {
     report.renumberedClasses = theirs.pairedClasses();
     report.addedClasses = theirs.addedClasses();
-    Schema schema = *change.project().schema;
-    for (const ClassInfo& added : report.addedClasses) schema.classes.push_back(added);
-    for (const AttributeInfo& attribute : theirs.attributes()) {
-        if (schema.findAttribute(attribute.name) == nullptr) schema.attributes.push_back(attribute);
-    }
+    const Schema schema = withAdditions(*change.project().schema, report.addedClasses, theirs.attributes());
     if (schema != *change.project().schema) change.put(entryOf(schema), "added classes or attributes");
 }
 
@@ -135,6 +133,7 @@ MergeReport mergeLabels(Project& project, Editor& editor, const Path& other, con
                         Progress& progress) {
     if (options.mode == Mode::Delete) fail("a merge's mode is overwrite, no-overwrite or update");
     if (options.scans.last != ScanWindow().last) requireScan(project, options.scans.last);
+    if (!options.base.empty()) return mergeThreeWay(project, editor, other, options, progress);
     ProjectChange change = editor.begin(progress);
     LabelSet ours(project);
     LabelSet theirs(other, ours, progress, {options.classMap});
@@ -159,17 +158,25 @@ MergeReport mergeLabels(Project& project, Editor& editor, const Path& other, con
 
     const PointQuery query = queryInPlay(project, {.window = options.scans});
     SlotLabels theirsBySlot(project, theirs);
+    const auto losers = std::make_shared<RivalLabels>(true);
     report.edit = change.edit("merge", std::nullopt, query.nodes, [&](NodeAccess& node) {
         std::vector<Label> labels = node.labels().labels;
         const std::vector<Label> incoming = theirsBySlot.of(node);
+        std::vector<Label> lost;
         for (const std::uint32_t slot : query.slotsIn(node)) {
-            if (!rule.admits(labels[slot]) || theirs.schema().isUnlabelled(classOf(incoming[slot]))) continue;
-            const auto renumbered = instanceOf(incoming[slot]) == 0 ? report.renumbered.end()
-                                                                    : report.renumbered.find(incoming[slot]);
-            labels[slot] = renumbered == report.renumbered.end() ? incoming[slot] : renumbered->second;
+            if (theirs.schema().isUnlabelled(classOf(incoming[slot]))) continue;
+            Label loser = renamed(incoming[slot], report.renumbered);
+            if (rule.admits(labels[slot])) std::swap(labels[slot], loser);
+            if (classOf(loser) == classOf(labels[slot]) ||
+                ours.schema().isUnlabelled(classOf(node.labels().labels[slot])))
+                continue;
+            lost.resize(labels.size(), RivalLabels::none);
+            lost[slot] = loser;
         }
+        if (!lost.empty()) losers->put(node.id(), lost);
         return labels;
     });
+    if (!report.conflicts.empty()) report.losers = losers;
     try {
         if (takesAll) noteSourceMerged(project, theirs, options.scans, progress);
     } catch (const Error& error) {

@@ -56,10 +56,16 @@ std::string toJson(const Comparison& comparison) {
 }
 
 std::string toJson(const MergeReport& report) {
-    Json json{{"changed", report.edit.changed},       {"conflicts", report.conflictingPoints()},
-              {"conflicting_classes", Json::array()}, {"renumbered", Json::array()},
-              {"renumbered_classes", Json::array()},  {"added_classes", Json::array()},
-              {"added_remarks", report.addedRemarks}, {"warnings", report.warnings}};
+    Json json{{"changed", report.edit.changed},
+              {"conflicts", report.conflictingPoints()},
+              {"conflicting_classes", Json::array()},
+              {"renumbered", Json::array()},
+              {"renumbered_classes", Json::array()},
+              {"added_classes", Json::array()},
+              {"added_remarks", report.addedRemarks},
+              {"warnings", report.warnings},
+              {"joined", report.joined},
+              {"doubtful_joins", report.doubtful}};
     for (const auto& [from, to] : report.renumberedClasses)
         json["renumbered_classes"].push_back({{"from", from}, {"to", to}});
     for (const ClassInfo& info : report.addedClasses)
@@ -111,6 +117,9 @@ std::string toText(const MergeReport& report, const Schema& schema) {
         text += fmt::format("\nadded class {}, {}", info.id, info.name);
     for (const auto& [from, to] : report.renumberedClasses)
         text += fmt::format("\ntheir class {} is {} here, {}", from, to, schema.describe(to).name);
+    if (report.joined > 0) text += fmt::format("\njoined objects: {}", report.joined);
+    if (report.doubtful > 0)
+        text += fmt::format("\ndoubtful joins, which `stipple check` lists: {}", report.doubtful);
     if (report.addedRemarks > 0) text += fmt::format("\nadded remarks: {}", report.addedRemarks);
     return text;
 }

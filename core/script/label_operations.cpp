@@ -60,7 +60,10 @@ Work relabel(ScriptState& state, Fields& fields) {
 }
 
 Work merge(ScriptState& state, Fields& fields) {
-    MergeOptions options{.mode = readMode(fields["mode"])};
+    MergeOptions options;
+    const auto base = fields.optional("base");
+    if (base) options.base = base->text();
+    if (const auto mode = base ? fields.optional("mode") : fields["mode"]) options.mode = readMode(*mode);
     if (const auto scans = fields.optional("scans"))
         options.scans = readScans(*scans, state.project.info().scans.size());
     if (const auto classMap = fields.optional("class_map")) options.classMap = classMap->text();
