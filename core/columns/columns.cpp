@@ -27,9 +27,11 @@ std::vector<std::string> Columns::names() {
     const std::vector<std::string> written = project_.derived<WrittenFields>().names();
     {
         const std::lock_guard lock(mutex_);
-        for (const auto& [name, column] : defined_) own.push_back(name);
         std::ranges::copy_if(written, std::back_inserter(own),
                              [&](const std::string& name) { return !defined_.contains(name); });
+        for (const auto& [name, column] : defined_) {
+            if (!name.starts_with('.')) own.push_back(name);
+        }
     }
     for (const std::string& name : own) {
         if (!fieldOf(name)) {
@@ -55,7 +57,7 @@ bool Columns::has(const std::string& name) {
     if (std::ranges::count(offeredColumns(project_), own) > 0) return true;
     if (project_.derived<WrittenFields>().versionOf(own) != 0) return true;
     const std::lock_guard lock(mutex_);
-    return defined_.contains(own);
+    return !own.starts_with('.') && defined_.contains(own);
 }
 
 std::shared_ptr<const Column> Columns::find(const std::string& name) {
@@ -83,6 +85,7 @@ std::shared_ptr<const Column> Columns::keep(ColumnRecipe recipe) {
     return column;
 }
 
+// One whose name starts with a dot is not offered: only derived() finds it.
 void Columns::define(const std::string& name, std::function<ColumnValues(NodeAccess&)> ofNode) {
     auto column = std::make_shared<const Column>(
         project_,

@@ -10,6 +10,7 @@
 #include "core/raster/detail.h"
 #include "core/raster/own_states.h"
 #include "core/raster/point_painter.h"
+#include "core/raster/shown_labels.h"
 #include "core/store/node_cache.h"
 
 namespace stipple {
@@ -113,6 +114,7 @@ struct Planner::Caches {
         std::ranges::copy(painter.columns(), std::back_inserter(plan.columns));
         plan.columns.insert(plan.columns.end(), {normals, spacings});
         std::erase(plan.columns, nullptr);
+        shownLabels.follow(project, plan);
         return plan;
     }
 
@@ -136,6 +138,7 @@ struct Planner::Caches {
             if (normals) item.normals = fetch(*normals, item.node);
             item.waiting |= normals && !item.normals;
         }
+        shownLabels.apply(plan.items, fetch);
         states.apply(plan.items, plan.view, sieve, forest, fetch);
         if (fit) painter.fit(plan.items, sieve, fetch);
         painter.apply(plan.items, fetch);
@@ -163,6 +166,7 @@ struct Planner::Caches {
     const Project& project;
     PaletteCache palettes;
     OwnStates states;
+    ShownLabels shownLabels;
     PointPainter painter;
     std::shared_ptr<const Column> normals, spacings;
     /// By segment.

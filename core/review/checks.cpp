@@ -1,24 +1,24 @@
 #include "core/review/checks.h"
 
 #include <algorithm>
-#include <bitset>
+#include <atomic>
 #include <mutex>
 
 #include "core/base/parallel.h"
 #include "core/project/project.h"
 #include "core/review/box_checks.h"
-#include "core/review/clusters.h"
-#include "core/select/point_query.h"
+#include "core/review/doubtful_joins.h"
+#include "core/review/objects.h"
+#include "core/review/segment_survey.h"
+#include "core/store/properties.h"
+#include "core/store/store.h"
 
 namespace stipple {
 namespace {
 
-constexpr std::uint64_t largestSpeck = 20;
-/// A speck's surroundings hold this many times its points, nine in ten of them of one class.
-constexpr std::uint64_t speckOutnumbered = 5;
-constexpr std::uint64_t fewestAroundSpeck = 20;
-/// In touching distances. A pole or a post cuts a narrower gap in a car than this.
-constexpr double pieceGap = 7;
+constexpr const char* ignoredPrefix = "ignored.";
+/// A survey holds some 100 MB.
+constexpr std::size_t mostSurveysAtOnce = 6;
 /// An object that fades out with distance has few points left before it goes.
 constexpr std::uint64_t fewestBeforeVanishing = 10;
 constexpr double fastestMetresPerSecond = 50;
@@ -44,20 +44,17 @@ using Track = std::map<std::uint32_t, Sighting>;
 
 class Checker {
 public:
-    Checker(const Project& project, Progress& progress)
+    Checker(const Project& project, Progress& progress, const CheckScope& scope)
         : project_(project),
           progress_(progress),
+          scope_(scope),
           schema_(project.schema()),
           touching_(touchingDistance(project)),
-          query_(queryLabels(project, {},
-                             [this](Label label) { return !schema_->isUnlabelled(classOf(label)); })),
-          forest_(project.forest()) {
-        for (const ClassInfo& info : schema_->classes) countable_[info.id] = info.countable;
-    }
+          forest_(project.forest()) {}
 
     std::vector<Finding> run() {
-        progress_.begin("Checking", query_.nodes.size());
-        parallelFor(forest_->segments.size(), [this](std::size_t segment) { checkSegment(segment); });
+        surveyAll();
+        for (auto& [label, finding] : rests_) findings_.push_back(std::move(finding));
         for (auto& [tag, pieces] : cutPieces_) addCutPieces(std::move(pieces));
         for (const auto& [label, track] : tracks_) {
             if (instanceOf(label) == 0) {
@@ -68,6 +65,8 @@ public:
             }
         }
         std::ranges::move(checkBoxesAndAttributes(project_, progress_), std::back_inserter(findings_));
+        checkJoins();
+        dropUnwanted();
         std::ranges::sort(findings_, {}, [](const Finding& finding) {
             return std::tuple(finding.kind, ~finding.points, finding.label, finding.firstScan,
                               finding.bounds.min.x, finding.bounds.min.y, finding.bounds.min.z,
@@ -82,35 +81,111 @@ private:
         return instanceOf(label) == 0 ? name : fmt::format("{} {}", name, instanceOf(label));
     }
 
-    void checkSegment(std::uint32_t segment) {
-        ClusterGrid classes(touching_);
-        ClusterGrid objects(pieceGap * touching_);
-        for (const NodeId id : std::ranges::equal_range(query_.nodes, segment, {}, segmentOf)) {
-            NodeAccess node(project_, *forest_, id, false);
-            auto run = node.labels().runs.begin();
-            for (const std::uint32_t slot : query_.slotsIn(node)) {
-                while (slot >= run->range.end) ++run;
-                const Label label = node.labels().labels[slot];
-                const Vec3 position = node.geometry().position(slot);
-                classes.add(position, classOf(label), run->scan);
-                if (instanceOf(label) != 0 || countable_[classOf(label)])
-                    objects.add(position, std::uint64_t{run->scan} << 32 | label, run->scan);
+    bool inScope(const Box& bounds, std::uint32_t firstScan, std::uint32_t lastScan) const {
+        return scope_.scans.countWithin(firstScan, lastScan) > 0 &&
+               (!scope_.within || scope_.within->contains(bounds.centre()));
+    }
+
+    void surveyAll() {
+        std::vector<std::uint32_t> segments;
+        for (std::uint32_t number = 0; number < forest_->segments.size(); ++number) {
+            const Segment::Header& header = forest_->segments[number]->header;
+            if (scope_.scans.countWithin(header.firstScan, header.lastScan) > 0 &&
+                (!scope_.within || !scope_.within->intersection(header.bounds).empty()))
+                segments.push_back(number);
+        }
+        auto& surveys = project_.derived<SegmentSurveys>();
+        std::atomic<std::size_t> next = 0;
+        progress_.begin("Checking", segments.size());
+        parallelFor(std::min(threadCount(), mostSurveysAtOnce), [&](std::size_t) {
+            for (std::size_t place = next++; place < segments.size(); place = next++) {
+                const auto patches = surveys.of(segments[place], touching_, progress_);
+                const std::lock_guard lock(mutex_);
+                for (const SurveyedPatch& patch : *patches) take(patch);
+                progress_.advance(1);
             }
-            progress_.advance(1);
+        });
+    }
+
+    void take(const SurveyedPatch& patch) {
+        const Cluster& found = patch.cluster;
+        const auto label = static_cast<Label>(found.tag);
+        if (patch.kind == SurveyedPatch::Kind::Speck) {
+            findings_.push_back(
+                {Finding::Kind::Speck, label, found.points, found.bounds, found.firstScan, found.lastScan,
+                 fmt::format("a speck of {} inside {}", nameOf(label), nameOf(patch.around)), patch.around});
+        } else if (patch.kind == SurveyedPatch::Kind::Rest) {
+            takeRest(label, found);
+        } else if (!scope_.scans.contains(found.firstScan) ||
+                   (instanceOf(label) == 0 && !inScope(found.bounds, found.firstScan, found.firstScan))) {
+            return;
+        } else if (project_.info().kind == SourceKind::Tiles) {
+            cutPieces_[label].push_back(found);
+        } else if (isCut(found.firstScan)) {
+            cutPieces_[std::uint64_t{found.firstScan} << 32 | label].push_back(found);
+        } else {
+            sightingOf(found).add(found);
         }
-        for (const Cluster& cluster : classes.clusters()) {
-            if (cluster.points <= largestSpeck) checkSpeck(cluster, classes.surroundings(cluster));
-        }
-        std::vector<Cluster> pieces = objects.clusters();
-        const std::lock_guard lock(mutex_);
-        for (Cluster& piece : pieces) {
-            piece.entries = {};
-            if (isCut(piece.firstScan)) {
-                cutPieces_[piece.tag].push_back(std::move(piece));
-            } else {
-                sightingOf(piece).add(piece);
+    }
+
+    /// One for each object: its largest.
+    void takeRest(Label label, const Cluster& rest) {
+        if (!inScope(rest.bounds, rest.lastScan, rest.lastScan)) return;
+        const auto [first, last] = std::minmax(rest.firstScan, rest.lastScan);
+        Finding& largest = rests_[label];
+        if (std::tuple(rest.points, first, last, rest.bounds.min.x) <=
+            std::tuple(largest.points, largest.firstScan, largest.lastScan, largest.bounds.min.x))
+            return;
+        largest = {Finding::Kind::PartlyLabelled,
+                   label,
+                   rest.points,
+                   rest.bounds,
+                   first,
+                   last,
+                   fmt::format(fmt::runtime(first == last ? "{} is only partly labelled in scan {}"
+                                                          : "{} seems to go on, unlabelled, in scan {}"),
+                               nameOf(label), rest.lastScan)};
+    }
+
+    void checkJoins() {
+        const auto counts = project_.counts();
+        std::set<DoubtfulJoin> joins = doubtfulJoinsOf(project_, JoinedBy::Merge);
+        joins.merge(doubtfulJoinsOf(project_, JoinedBy::Collecting));
+        for (const auto& [first, second, scan] : joins) {
+            const std::int64_t points =
+                std::min(counts->total().pointsOf(first), counts->total().pointsOf(second));
+            if (first == second || points == 0) continue;
+            Finding finding{Finding::Kind::DoubtfulJoin,
+                            first,
+                            static_cast<std::uint64_t>(points),
+                            {},
+                            scan,
+                            scan,
+                            fmt::format("{} and {} may be one object", nameOf(first), nameOf(second)),
+                            second};
+            for (const Label label : {first, second}) {
+                const auto track = tracks_.find(label);
+                if (track == tracks_.end()) continue;
+                const auto distance = [at = scan](const auto& entry) {
+                    return std::max(entry.first, at) - std::min(entry.first, at);
+                };
+                const auto& [nearest, sighting] = *std::ranges::min_element(track->second, {}, distance);
+                finding.bounds.extend(sighting.main);
+                finding.firstScan = std::min(finding.firstScan, nearest);
+                finding.lastScan = std::max(finding.lastScan, nearest);
             }
+            if (!finding.bounds.empty()) findings_.push_back(std::move(finding));
         }
+    }
+
+    void dropUnwanted() {
+        const std::string prefix = property::settingPrefix;
+        const Properties ignored =
+            scope_.withIgnored ? Properties() : project_.store().reader().properties(prefix + ignoredPrefix);
+        std::erase_if(findings_, [&](const Finding& finding) {
+            return !inScope(finding.bounds, finding.firstScan, finding.lastScan) ||
+                   (!ignored.empty() && ignored.contains(prefix + ignoringSettingOf(project_, finding)));
+        });
     }
 
     bool isCut(std::uint32_t scan) const {
@@ -122,8 +197,8 @@ private:
         return tracks_[static_cast<Label>(piece.tag)][piece.firstScan];
     }
 
-    /// The chunks of a large scan cut through objects, so pieces that touch the largest are part of it. They
-    /// are sorted first, as threads find them in any order.
+    /// Tiles and the chunks of a large scan cut through objects, so pieces that touch the largest are part of
+    /// it. They are sorted first, as threads find them in any order.
     void addCutPieces(std::vector<Cluster> pieces) {
         std::ranges::sort(pieces, std::greater(), [](const Cluster& piece) {
             return std::tuple(piece.points, piece.bounds.min.x, piece.bounds.min.y, piece.bounds.min.z,
@@ -139,22 +214,7 @@ private:
         };
         while (std::erase_if(pieces, join) > 0) continue;
         sightingOf(main).add(main);
-        for (const Cluster& piece : pieces) sightingOf(piece).add(piece);
-    }
-
-    void checkSpeck(const Cluster& speck, const std::map<std::uint64_t, std::uint64_t>& around) {
-        std::uint64_t total = 0;
-        for (const auto& [tag, points] : around) total += points;
-        for (const auto& [tag, points] : around) {
-            if (points < std::max(fewestAroundSpeck, speckOutnumbered * speck.points) ||
-                10 * points < 9 * total)
-                continue;
-            const auto label = static_cast<Label>(speck.tag);
-            const std::lock_guard lock(mutex_);
-            findings_.push_back(
-                {Finding::Kind::Speck, label, speck.points, speck.bounds, speck.firstScan, speck.lastScan,
-                 fmt::format("a speck of {} inside {}", nameOf(label), nameOf(static_cast<Label>(tag)))});
-        }
+        for (const Cluster& piece : pieces) sightingOf(main).add(piece);
     }
 
     void reportNoInstance(Label label, const Track& track) {
@@ -206,28 +266,44 @@ private:
 
     const Project& project_;
     Progress& progress_;
+    const CheckScope& scope_;
     std::shared_ptr<const Schema> schema_;
     double touching_;
-    PointQuery query_;
     std::shared_ptr<const Forest> forest_;
-    std::bitset<classIdCount> countable_;
 
     std::mutex mutex_;
     std::map<Label, Track> tracks_;
-    /// By scan and label.
+    /// By scan and label, or for tiles by label.
     std::map<std::uint64_t, std::vector<Cluster>> cutPieces_;
+    std::map<Label, Finding> rests_;
     std::vector<Finding> findings_;
 };
 
 }  // namespace
 
-std::vector<Finding> runChecks(const Project& project, Progress& progress) {
-    return Checker(project, progress).run();
+std::vector<Finding> runChecks(const Project& project, Progress& progress, const CheckScope& scope) {
+    return Checker(project, progress, scope).run();
+}
+
+std::string ignoringSettingOf(const Project& project, const Finding& finding) {
+    using Kind = Finding::Kind;
+    const auto idOf = [&](Label label) { return project.objects()->describe(label).id; };
+    std::string name = fmt::format("{}{}.{}", ignoredPrefix, nameOf(finding.kind), idOf(finding.label));
+    if (finding.kind == Kind::DoubtfulJoin) name += fmt::format(".{}", idOf(finding.other));
+    if (finding.kind == Kind::NoAttribute) name += finding.message.substr(finding.message.find(" lacks "));
+    if (finding.kind == Kind::Vanishes || finding.kind == Kind::Jumps || finding.kind == Kind::BoxJumps ||
+        finding.kind == Kind::BoxesOverlap || finding.kind == Kind::Speck)
+        name += '.' + project.info().scans.at(finding.firstScan).name;
+    // A speck's corners lie on the grid of its cells.
+    const Vec3 place = finding.bounds.min + Vec3{1e-4, 1e-4, 1e-4};
+    if (finding.kind == Kind::Speck) name += fmt::format(".{:.3f},{:.3f},{:.3f}", place.x, place.y, place.z);
+    return name;
 }
 
 const char* nameOf(Finding::Kind kind) {
-    constexpr std::array names{"no-instance", "pieces",        "vanishes",  "jumps",       "speck",
-                               "outside-box", "boxes-overlap", "box-jumps", "no-attribute"};
+    constexpr std::array names{"no-instance",  "pieces",          "vanishes",      "jumps",
+                               "speck",        "outside-box",     "boxes-overlap", "box-jumps",
+                               "no-attribute", "partly-labelled", "doubtful-join"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/base/progress.h"
 #include "core/model/geometry.h"
 #include "core/model/label.h"
+#include "core/model/play.h"
 
 namespace stipple {
 
@@ -23,7 +25,9 @@ struct Finding {
         OutsideBox,
         BoxesOverlap,
         BoxJumps,
-        NoAttribute
+        NoAttribute,
+        PartlyLabelled,
+        DoubtfulJoin
     };
 
     Kind kind = Kind::Speck;
@@ -35,11 +39,26 @@ struct Finding {
     std::uint32_t lastScan = 0;
     /// A sentence for the user, with class names as plain text.
     std::string message;
+    /// The class round a speck, or the other object of a doubtful join.
+    Label other = 0;
+
+    bool operator==(const Finding&) const = default;
 };
 
-/// Reads every labelled point, a segment at a time on each core. The findings come by kind, the largest
-/// first.
-std::vector<Finding> runChecks(const Project& project, Progress& progress);
+struct CheckScope {
+    ScanWindow scans;
+    /// Only the findings whose middle lies in it.
+    std::optional<Box> within;
+    bool withIgnored = false;
+};
+
+/// Reads the labels of the scope, and the points of the segments that have changed since the last check. The
+/// findings come by kind, the largest first.
+std::vector<Finding> runChecks(const Project& project, Progress& progress, const CheckScope& scope = {});
+
+/// What tells a finding from others and outlasts small edits, for one that is to be ignored: the name of a
+/// setting.
+std::string ignoringSettingOf(const Project& project, const Finding& finding);
 
 /// As `stipple check` prints it, such as "no-instance".
 const char* nameOf(Finding::Kind kind);

@@ -114,21 +114,4 @@ Comparison compare(const Path& truth, const Path& other, const Path& classMap, P
     return compare(reference, otherLabels, progress);
 }
 
-Selection disagreements(const Project& project, LabelSet& other, Progress& progress) {
-    SlotLabels theirs(project, other);
-    PointQuery query = queryInPlay(project, {});
-    query.slotsIn = [&](NodeAccess& node) {
-        const std::vector<Label> labels = theirs.of(node);
-        Slots differing;
-        for (const ScanRun& run : node.labels().runs) {
-            for (std::uint32_t slot = run.range.begin; slot < run.range.end && other.hasScan(run.scan);
-                 ++slot) {
-                if (classOf(labels[slot]) != classOf(node.labels().labels[slot])) differing.push_back(slot);
-            }
-        }
-        return differing;
-    };
-    return select(project, query, progress);
-}
-
 }  // namespace stipple

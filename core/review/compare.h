@@ -48,8 +48,4 @@ Comparison compare(LabelSet& reference, LabelSet& other, Progress& progress,
 /// Either may be a project, a source or label files alone. The class map is for `other`.
 Comparison compare(const Path& truth, const Path& other, const Path& classMap, Progress& progress);
 
-/// The project's points whose class differs from that in `other`, which was opened with the project as its
-/// reference. Scans that it lacks have none.
-Selection disagreements(const Project& project, LabelSet& other, Progress& progress);
-
 }  // namespace stipple

@@ -17,6 +17,10 @@ constexpr std::size_t nodesAtOnce = 64;
 
 }  // namespace
 
+double patchCellOf(const Project& project) {
+    return 2 * touchingDistance(project);
+}
+
 std::vector<MissedPatch> findMissed(const Project& project, const Play& play, std::size_t most,
                                     Progress& progress) {
     const auto schema = project.schema();
@@ -31,12 +35,17 @@ std::vector<MissedPatch> findMissed(const Project& project, const Play& play, st
         for (const auto& [label, points] : tally.entries()) sum += missed(label) ? points : 0;
         if (sum > 0 && std::ranges::binary_search(query.nodes, node)) fullest.emplace_back(-sum, node);
     });
-    std::ranges::sort(fullest);
+    return largestPatches(project, std::move(query), std::move(fullest), most, progress);
+}
 
-    ClusterGrid grid(2 * touchingDistance(project));
+std::vector<MissedPatch> largestPatches(const Project& project, PointQuery query,
+                                        std::vector<std::pair<std::int64_t, NodeId>> fullest,
+                                        std::size_t most, Progress& progress) {
+    std::ranges::sort(fullest);
+    ClusterGrid grid(patchCellOf(project));
     std::uint64_t found = 0;
     std::mutex mutex;
-    progress.begin("Finding missed points", fullest.size());
+    progress.begin("Finding the largest patches", fullest.size());
     for (std::size_t next = 0; next < fullest.size() && found < mostMissedPoints;) {
         query.nodes.clear();
         for (; next < fullest.size() && query.nodes.size() < nodesAtOnce; ++next)

@@ -5,6 +5,7 @@
 
 #include "core/base/progress.h"
 #include "core/model/play.h"
+#include "core/select/point_query.h"
 
 namespace stipple {
 
@@ -16,6 +17,15 @@ struct MissedPatch {
     std::uint32_t firstScan = 0;
     std::uint32_t lastScan = 0;
 };
+
+/// The side of the cells by which the points of a patch touch.
+double patchCellOf(const Project& project);
+
+/// The largest connected patches among a query's points, at most `most`. `fullest` has its nodes, each after
+/// minus the number of such points that it may hold.
+std::vector<MissedPatch> largestPatches(const Project& project, PointQuery query,
+                                        std::vector<std::pair<std::int64_t, NodeId>> fullest,
+                                        std::size_t most, Progress& progress);
 
 /// Connected patches of missed points, the largest first and at most `most`. A missed point is in play,
 /// unlabelled and not hidden. The stored counts find their nodes. While millions are left, it reads only the

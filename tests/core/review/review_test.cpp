@@ -2,7 +2,7 @@
 
 #include "core/commands/command.h"
 #include "core/project/importer.h"
-#include "core/review/missed.h"
+#include "core/review/live_comparison.h"
 #include "core/review/objects.h"
 #include "core/review/remarks.h"
 #include "core/review/reports.h"
@@ -160,7 +160,10 @@ TEST_F(TwoLabellers, LabelFilesAloneCompareAndOtherPointsAreRefused) {
     LabelSet truth(*project);
     LabelSet predicted(temp / "model", truth, progress);
     EXPECT_EQ(compare(truth, predicted, progress).differing, 4200U);
-    EXPECT_EQ(disagreements(*project, predicted, progress).size(), 4200U);
+    EXPECT_EQ(LiveComparison(*project, rivalLabelsOf(*project, predicted, progress))
+                  .update(progress)
+                  .differing->size(),
+              4200U);
 
     MemorySource other;
     for (int scan = 0; scan < 3; ++scan) other.addScan(clump({1, 1, 1}, 9, 0));
