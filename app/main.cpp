@@ -9,6 +9,7 @@
 #include "app/review_commands.h"
 #include "app/safety_commands.h"
 #include "app/source_flags.h"
+#include "app/team_commands.h"
 #include "app/window.h"
 #include "core/base/file.h"
 #include "core/base/log.h"
@@ -32,6 +33,7 @@ struct Arguments {
     ExportOptions output;
     SampleOptions sample;
     MergeOptions merge;
+    CheckScope check;
     RayArguments rays;
     std::string boxFormat = "csv";
 };
@@ -101,8 +103,11 @@ void addCommands(CLI::App& app, Arguments& given) {
 }
 
 void addReviewCommands(CLI::App& app, Arguments& given) {
-    CLI::App& check = addCommand(app, "check", "List likely mistakes in a project's labels",
-                                 "04.stipple --json", [&] { runCheck(given.first, given.json); });
+    CLI::App& check =
+        addCommand(app, "check", "List likely mistakes in a project's labels", "04.stipple --json",
+                   [&] { runCheck(given.first, given.check, given.json); });
+    check.add_flag("--all", given.check.withIgnored, "Also list the findings that were ignored");
+    addScanRange(check, [&](std::uint32_t first, std::uint32_t last) { given.check.scans = {first, last}; });
     check.add_option("PROJECT", given.first, "The project to check")->required();
 
     CLI::App& compare =
@@ -125,6 +130,8 @@ void addReviewCommands(CLI::App& app, Arguments& given) {
             "Which points take the other's label; no-overwrite by default")
         ->check(CLI::IsMember(modes));
     addScanRange(merge, [&](std::uint32_t first, std::uint32_t last) { given.merge.scans = {first, last}; });
+    addPath(merge, "--base", given.merge.base,
+            "The labels that both started from: takes all that OTHER changed, deletions included");
     for (CLI::App* command : {&compare, &merge}) {
         addPath(*command, "--class-map", given.merge.classMap,
                 "A YAML file whose learning_map_inv renumbers the classes of OTHER");
@@ -244,6 +251,7 @@ int run(int argc, char** argv) {
     Arguments given;
     addCommands(app, given);
     addReviewCommands(app, given);
+    addTeamCommands(app);
     addObjectCommands(app, given);
     addRayCommands(app, given);
     addSafetyCommands(app, given);

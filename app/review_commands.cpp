@@ -8,9 +8,9 @@
 
 namespace stipple {
 
-void runCheck(const Path& project, bool json) {
+void runCheck(const Path& project, const CheckScope& scope, bool json) {
     TerminalProgress progress;
-    const std::vector<Finding> findings = runChecks(Project(project, Access::ReadOnly), progress);
+    const std::vector<Finding> findings = runChecks(Project(project, Access::ReadOnly), progress, scope);
     fmt::print("{}\n", json ? toJson(findings) : toText(findings));
 }
 

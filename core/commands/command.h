@@ -13,6 +13,7 @@
 
 #include "core/assist/draft.h"
 #include "core/commands/object_commands.h"
+#include "core/commands/review_commands.h"
 #include "core/model/remark.h"
 #include "core/model/world_frame.h"
 #include "core/project/snapshots.h"
@@ -133,7 +134,8 @@ using ProjectCommand =
                  command::Redo, command::GoTo, command::PutClass, command::DeleteClass, command::SetClasses,
                  command::SetFrame, command::AddRemark, command::ChangeRemark, command::DeleteRemark,
                  command::FitBoxes, command::SetBox, command::ClearBoxes, command::LabelBoxes,
-                 command::ImportBoxes, command::SetAttribute>;
+                 command::ImportBoxes, command::SetAttribute, command::FixFinding, command::IgnoreFinding,
+                 command::TakeTheirs, command::Collect>;
 
 /// `target` is also the class that PutClass made or changed.
 struct Outcome : EditResult {

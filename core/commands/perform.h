@@ -29,4 +29,9 @@ Outcome perform(const CommandContext& context, const command::LabelBoxes& label)
 Outcome perform(const CommandContext& context, const command::ImportBoxes& import);
 Outcome perform(const CommandContext& context, const command::SetAttribute& set);
 
+Outcome perform(const CommandContext& context, const command::FixFinding& fix);
+Outcome perform(const CommandContext& context, const command::IgnoreFinding& ignore);
+Outcome perform(const CommandContext& context, const command::TakeTheirs& take);
+Outcome perform(const CommandContext& context, const command::Collect& collection);
+
 }  // namespace stipple

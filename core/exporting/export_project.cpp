@@ -6,6 +6,7 @@
 #include "core/project/project_labels.h"
 #include "core/project/source_labels.h"
 #include "core/project/source_link.h"
+#include "core/team/unit_board.h"
 
 namespace stipple {
 namespace {
@@ -30,12 +31,11 @@ std::vector<std::string> exportProject(const Project& project, const Path& out, 
     std::vector<std::string> notes;
     const std::unique_ptr<Source> source = openLinkedSource(project, progress, notes);
     if (options.scans) requireScan(project, options.scans->second);
+    Play play;
+    if (options.scans) play.window = {options.scans->first, options.scans->second};
+    std::ranges::move(whatIsUnfinished(project, play.window, progress), std::back_inserter(notes));
     std::optional<PointColours> colours;
-    if (options.imageColours) {
-        Play play;
-        if (options.scans) play.window = {options.scans->first, options.scans->second};
-        colours.emplace(project, CameraRig(project.info()), play, progress);
-    }
+    if (options.imageColours) colours.emplace(project, CameraRig(project.info()), play, progress);
     std::vector<std::uint32_t> replaced;
     const auto beforeReplacing = [&](std::span<const std::uint32_t> scans) {
         if (!options.force) requireNoNewerLabels(project, *source, scans, progress);

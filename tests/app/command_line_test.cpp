@@ -6,7 +6,9 @@
 
 #include <csignal>
 #include <sstream>
+#include <thread>
 
+#include "core/io/paths.h"
 #include "core/project/project.h"
 #include "tests/support/files.h"
 
@@ -80,6 +82,48 @@ protected:
 
     TempFolder temp;
 };
+
+TEST_F(CommandLine, AJobSurvivesAKillAtAnyStep) {
+    // Ever later, until the command gets through.
+    const auto killedUntilDone = [&](const std::vector<std::string>& arguments,
+                                     const std::function<bool()>& done) {
+        for (int wait = 5; wait < 60'000; wait += wait / 2) {
+            const pid_t process = start(arguments, "");
+            for (int waited = 0; waited < wait && !done(); ++waited)
+                std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            kill(process, SIGKILL);
+            const Outcome outcome = finish(process);
+            if (done()) return;
+            ASSERT_EQ(outcome.status, -1) << outcome.err;
+        }
+    };
+    killedUntilDone({"team", "plan", "project", "job", "--scans", "2"},
+                    [&] { return exists(temp / "job/plan.json"); });
+    std::filesystem::copy(temp / "project", temp / "alone", std::filesystem::copy_options::recursive);
+    succeed({"apply", "alone"}, camera + labelMiddle(999));
+    for (const std::string unit : {"2", "1"}) {
+        killedUntilDone({"team", "take", "job", unit, "--unit", unit}, [&] { return exists(temp / unit); });
+        succeed({"apply", unit}, camera + labelMiddle(999));
+        const auto files = [&] { return listFolder(temp / "job/handed-in").size(); };
+        killedUntilDone({"team", "hand-in", unit}, [&, before = files()] { return files() > before; });
+    }
+    killedUntilDone({"team", "collect", "project"}, [&] {
+        return readFile(temp / "out").find("unit") != std::string::npos ||
+               readFile(temp / "out").find("nothing") != std::string::npos;
+    });
+    EXPECT_EQ(succeed({"team", "collect", "project"}), "nothing new is handed in\n");
+    EXPECT_EQ(json::parse(succeed({"compare", "alone", "project", "--json"}))["differing"], 0);
+    succeed({"verify", "project"});
+
+    writeFile(temp / "job/handed-in/half.handin", "Stipple");
+    const Outcome refused = run({"team", "collect", "project"});
+    EXPECT_EQ(refused.status, 1);
+    EXPECT_THAT(refused.err, HasSubstr("half.handin: only partly copied"));
+    succeed({"team", "approve", "project", "1"});
+    EXPECT_THAT(succeed({"team", "fetch", "1"}), HasSubstr("approved by"));
+    EXPECT_EQ(json::parse(succeed({"units", "project", "--json"}))["units"][1]["state"], "done");
+    EXPECT_THAT(succeed({"team", "report", "job"}), HasSubstr("\"class 999\""));
+}
 
 TEST_F(CommandLine, LabelsExportsComparesAndMergesTheSampleDrive) {
     EXPECT_EQ(succeed({"info", "project", "--json"}), succeed({"info", "a street", "--json"}));
