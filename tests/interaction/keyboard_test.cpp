@@ -141,10 +141,12 @@ TEST_F(Keyboard, EveryActionShowsAnEffect) {
         }
     }
     // Each of these waits for something that this test does not set up.
-    EXPECT_THAT(idle,
-                testing::IsSubsetOf({"file.resume", "tool.confirm", "tool.step-back", "rays.clear",
-                                     "mesh.centre", "mesh.label", "mesh.intersect", "mesh.remove",
-                                     "review.next-finding", "review.end-comparison", "review.swap-truth"}));
+    EXPECT_THAT(
+        idle, testing::IsSubsetOf(
+                  {"file.resume", "tool.confirm", "tool.step-back", "rays.clear", "mesh.centre", "mesh.label",
+                   "mesh.intersect", "mesh.remove", "review.next-finding", "review.end-comparison",
+                   "review.swap-truth", "review.fix-finding", "review.ignore-finding", "review.flip",
+                   "review.differences", "review.next-difference", "review.take-theirs", "review.tables"}));
 }
 
 TEST_F(Keyboard, DigitsNeedNoShiftOnAzerty) {

@@ -229,12 +229,10 @@ ActionTable standardActions() {
             {"review.next-missed", "Next missed patch", "G", "next-missed"},
             {"review.check", "Run the checks", "F7"},
             {"review.next-finding", "Next finding", "F8"},
+            {"review.fix-finding", "Fix the finding"},
+            {"review.ignore-finding", "Ignore the finding for good", "Shift+F8"},
             {"review.remark", "Pin a remark…", "Ctrl+T"}}},
         {"Review", {
-            {"review.compare", "Compare with other labels…"},
-            {"review.swap-truth", "Swap the truth"},
-            {"review.end-comparison", "End the comparison"},
-            {"review.merge", "Merge other labels…"},
             {"review.statistics", "Statistics…"}}},
 
         {"Help", {

@@ -31,13 +31,18 @@ public:
         addPathRow("Class map", *classMap_, false);
     }
 
+    QLineEdit& addBase() {
+        base_ = new QLineEdit;
+        base_->setObjectName("baseLabels");
+        base_->setPlaceholderText("None, or the labels that both sides started from");
+        addPathRow("Base", *base_, true);
+        return *base_;
+    }
+
     QFormLayout& form() { return *form_; }
     Path classMap() const { return typedPath(classMap_->text(), beside_); }
-    /// Any file in a project stands for the project.
-    Path other() const {
-        const Path path = typedPath(other_->text(), beside_);
-        return Project::isProject(path.parent_path()) ? path.parent_path() : path;
-    }
+    Path other() const { return labelsIn(*other_); }
+    Path base() const { return labelsIn(*base_); }
 
     void ask(const QString& verb, const std::function<void()>& then) {
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
@@ -55,6 +60,12 @@ public:
     }
 
 private:
+    /// Any file in a project stands for the project.
+    Path labelsIn(const QLineEdit& field) const {
+        const Path path = typedPath(field.text(), beside_);
+        return !path.empty() && Project::isProject(path.parent_path()) ? path.parent_path() : path;
+    }
+
     void addPathRow(const QString& name, QLineEdit& field, bool mayBeFolder) {
         const auto take = [&field](const Path& path) { field.setText(pathText(path)); };
         auto* row = new QHBoxLayout;
@@ -70,6 +81,7 @@ private:
     QFormLayout* form_ = new QFormLayout(this);
     QLineEdit* other_ = new QLineEdit;
     QLineEdit* classMap_ = new QLineEdit;
+    QLineEdit* base_ = nullptr;
 };
 
 }  // namespace
@@ -90,9 +102,22 @@ void showMergeDialog(QWidget& parent, const ProjectInfo& info,
                      const std::function<void(const Path&, const MergeOptions&)>& then) {
     auto* dialog = new OtherLabelsDialog(parent, "Merge labels", info);
     auto* mode = new QComboBox;
-    mode->addItem("No overwrite: fill only our unlabelled points", static_cast<int>(Mode::NoOverwrite));
-    mode->addItem("Overwrite: their labels win", static_cast<int>(Mode::Overwrite));
-    mode->addItem("Update: change only our labelled points", static_cast<int>(Mode::Update));
+    const auto offerModes = [mode](const QString& base) {
+        const bool threeWay = !base.trimmed().isEmpty();
+        const int chosen = mode->currentIndex();
+        mode->clear();
+        mode->addItem(threeWay ? "Take what they changed; ours win a conflict"
+                               : "No overwrite: fill only our unlabelled points",
+                      static_cast<int>(Mode::NoOverwrite));
+        mode->addItem(
+            threeWay ? "Take what they changed; theirs win a conflict" : "Overwrite: their labels win",
+            static_cast<int>(Mode::Overwrite));
+        if (!threeWay)
+            mode->addItem("Update: change only our labelled points", static_cast<int>(Mode::Update));
+        mode->setCurrentIndex(chosen >= 0 && chosen < mode->count() ? chosen : 0);
+    };
+    offerModes({});
+    QObject::connect(&dialog->addBase(), &QLineEdit::textChanged, mode, offerModes);
     auto* first = new QSpinBox;
     auto* last = new QSpinBox;
     QFormLayout& form = dialog->form();
@@ -109,7 +134,8 @@ void showMergeDialog(QWidget& parent, const ProjectInfo& info,
         then(dialog->other(), {.mode = static_cast<Mode>(mode->currentData().toInt()),
                                .scans = {static_cast<std::uint32_t>(first->value()),
                                          static_cast<std::uint32_t>(last->value())},
-                               .classMap = dialog->classMap()});
+                               .classMap = dialog->classMap(),
+                               .base = dialog->base()});
     });
 }
 

@@ -1,5 +1,5 @@
 #include <QBoxLayout>
-
+#include <QDateTime>
 #include <QMenu>
 
 #include "core/commands/command.h"
@@ -66,9 +66,7 @@ private:
             auto* row = new QTreeWidgetItem(list_, {{}, text, QString("scan %1").arg(remark.scan)});
             row->setIcon(ResolvedColumn, icon(remark.resolved ? "tick" : "state-highlight"));
             row->setToolTip(ResolvedColumn, remark.resolved ? "Open it again" : "Resolve it");
-            row->setToolTip(
-                TextColumn,
-                plainTip(text + (remark.author.empty() ? "" : '\n' + QString::fromStdString(remark.author))));
+            row->setToolTip(TextColumn, plainTip((text + '\n' + bylineOf(remark)).trimmed()));
             row->setForeground(TextColumn, remark.resolved ? theme::quietText : theme::text);
             row->setForeground(ScanColumn, theme::quietText);
         }
@@ -107,7 +105,7 @@ private:
     void visit(const Remark& remark) {
         session_.change([&](SessionState& state) { state.scans.reveal(remark.scan, remark.scan); });
         flyTo(session_, {remark.position, remark.position});
-        Q_EMIT session_.advised(QString::fromStdString(remark.text));
+        Q_EMIT session_.advised((QString::fromStdString(remark.text) + '\n' + bylineOf(remark)).trimmed());
     }
 
     Session& session_;
@@ -117,6 +115,12 @@ private:
 };
 
 }  // namespace
+
+QString bylineOf(const Remark& remark) {
+    if (remark.time == 0) return QString::fromStdString(remark.author);
+    return QString::fromStdString(remark.author) + ", " +
+           QDateTime::fromSecsSinceEpoch(remark.time).toString("yyyy-MM-dd hh:mm");
+}
 
 QWidget* makeRemarkList(Session& session, Actions& actions) {
     return new RemarkList(session, actions);

@@ -3,7 +3,7 @@
 #include <QLabel>
 #include <QProgressBar>
 
-#include "core/review/checks.h"
+#include "core/review/fixes.h"
 #include "core/select/point_query.h"
 #include "core/view/trajectory.h"
 #include "ui/actions/actions.h"
@@ -12,7 +12,7 @@
 #include "ui/kit/widgets.h"
 #include "ui/panels/panels.h"
 #include "ui/session/camera_moves.h"
-#include "ui/session/session.h"
+#include "ui/session/edits.h"
 #include "ui/view/cloud_view.h"
 #include "ui/view/overlays.h"
 #include "ui/workbench/workbench.h"
@@ -24,20 +24,33 @@ namespace {
 constexpr int mostFindings = 500;
 
 /// In the order of Finding::Kind.
-constexpr std::array kindHeadings{"No instance", "In pieces", "Vanishes", "Jumps", "Specks"};
+constexpr std::array kindHeadings{
+    "No instance",   "In pieces", "Vanishes",           "Jumps",           "Specks",        "Outside its box",
+    "Boxes overlap", "Box jumps", "Lacks an attribute", "Partly labelled", "Doubtful joins"};
+static_assert(kindHeadings.size() == static_cast<std::size_t>(Finding::Kind::DoubtfulJoin) + 1);
+
+constexpr const char* panelName = "reviewPanel";
 
 class ReviewPanel : public QWidget {
 public:
     explicit ReviewPanel(Workbench& workbench) : workbench_(workbench), session_(workbench.session()) {
+        setObjectName(panelName);
         Actions& actions = workbench.commands();
-        workbench.view().tools().add(
-            Pending{.drop = [this] { return leave(); }, .caption = [this] { return caption(); }});
-        workbench.view().addOverlay(
-            [this](QPainter& painter, const Projection& projection) { paintFinding(painter, projection); });
+        workbench.view().tools().add(Pending{.apply = [this] { return fix(); },
+                                             .drop = [this] { return leave(); },
+                                             .caption = [this] { return caption(); }});
+        workbench.view().addOverlay([this](QPainter& painter, const Projection& projection) {
+            if (visited_) paintRingRound(painter, projection, visited_->bounds, devicePixelRatio());
+        });
         list_->setColumnHidden(1, !isDrive(session_));
         actions.bind("review.check", *this, {[this] { check(); }});
         actions.bind("review.next-finding", *this,
                      {.run = [this] { visitNext(); }, .enabled = [this] { return !findings_.empty(); }});
+        actions.bind("review.fix-finding", *this,
+                     {.run = [this] { fix(); }, .enabled = [this] { return canFix(); }});
+        actions.bind("review.ignore-finding", *this,
+                     {.run = [this] { settle("Ignore", command::IgnoreFinding{*visited_}); },
+                      .enabled = [this] { return visited_.has_value(); }});
         bar_->setRange(0, 1000);
         bar_->setTextVisible(false);
         auto* layout = new QVBoxLayout(this);
@@ -52,11 +65,22 @@ public:
                                                {"review.merge", "Merge…"}}));
         layout->addWidget(plainLabel("Findings", "heading"));
         layout->addWidget(list_, 2);
+        layout->addLayout(buttonGrid(actions, {{"review.next-finding", "Next"},
+                                               {"review.fix-finding", "Fix"},
+                                               {"review.ignore-finding", "Ignore"}}));
         layout->addWidget(plainLabel("Remarks", "heading"));
         layout->addWidget(makeRemarkList(session_, actions), 1);
         connect(list_, &QTreeWidget::itemClicked, this, &ReviewPanel::visit);
         connect(&session_, &Session::projectChanged, this, &ReviewPanel::showProgress);
         showProgress();
+    }
+
+    void list(const std::vector<Finding>& findings) {
+        leave();
+        findings_ = findings;
+        fillList();
+        workbench_.showPanel("review");
+        Q_EMIT session_.noted("The checks made " + countText(findings.size(), "finding"));
     }
 
 private:
@@ -77,16 +101,14 @@ private:
             });
     }
 
-    void list(const std::vector<Finding>& findings) {
-        leave();
-        findings_ = findings;
+    void fillList() {
         list_->clear();
         const Schema schema = session_.shownSchema();
         QTreeWidgetItem* group = nullptr;
-        for (std::size_t number = 0; number < findings.size(); ++number) {
-            const Finding& finding = findings[number];
-            if (number == 0 || findings[number - 1].kind != finding.kind) {
-                const auto count = std::ranges::count(findings, finding.kind, &Finding::kind);
+        for (std::size_t number = 0; number < findings_.size(); ++number) {
+            const Finding& finding = findings_[number];
+            if (number == 0 || findings_[number - 1].kind != finding.kind) {
+                const auto count = std::ranges::count(findings_, finding.kind, &Finding::kind);
                 group = groupItem(
                     *list_, QString("%1 (%2)").arg(kindHeadings[static_cast<int>(finding.kind)]).arg(count));
             }
@@ -98,9 +120,7 @@ private:
             row->setForeground(1, theme::quietText);
             row->setData(0, Qt::UserRole, qulonglong{number});
         }
-        workbench_.showPanel("review");
         workbench_.commands().refresh();
-        Q_EMIT session_.noted("The checks made " + countText(findings.size(), "finding"));
     }
 
     void visit(const QTreeWidgetItem* row) {
@@ -115,10 +135,13 @@ private:
             detour_ = {before, session_.state().scans.window()};
         }
         flyTo(session_, finding.bounds);
+        workbench_.commands().refresh();
         markQuery_.run([this, finding, project = session_.project()](Progress& progress) {
             const Play place{.window = {finding.firstScan, finding.lastScan}, .clip = finding.bounds};
-            const PointQuery query =
-                queryLabels(*project, place, [&](Label label) { return label == finding.label; });
+            const PointQuery query = queryLabels(*project, place, [&](Label label) {
+                return finding.kind == Finding::Kind::Speck ? classOf(label) == classOf(finding.label)
+                                                            : label == finding.label;
+            });
             return [this, points = std::make_shared<const Selection>(select(*project, query, progress))] {
                 session_.mark(MarkKind::Finding, points);
             };
@@ -142,16 +165,37 @@ private:
         if (detour_ && detour_->second == session_.state().scans.window())
             text += "To show it, edits now touch " +
                     windowText(detour_->second, session_.project()->info().scans.size()) + ". ";
-        return text + "F8 goes on, Esc leaves";
+        const auto key = [this](const char* id) { return workbench_.commands()[id]->shortcut().toString(); };
+        if (canFix())
+            text +=
+                "Enter " + QString::fromStdString(fixFor(*visited_, *session_.project()->schema())) + ", ";
+        return text + key("review.ignore-finding") + " ignores it, " + key("review.next-finding") +
+               " goes on, Esc leaves";
     }
 
-    /// A ring shows through the points that would bury a speck.
-    void paintFinding(QPainter& painter, const Projection& projection) const {
-        const auto extent = visited_ ? projection.extentOf(visited_->bounds) : std::nullopt;
-        if (!extent) return;
-        const auto& [low, high] = *extent;
-        paintRing(painter, {(low.x + high.x) / 2, (low.y + high.y) / 2},
-                  distanceBetween(low, high) / 2 + 12 * devicePixelRatio(), Qt::white);
+    bool canFix() const { return visited_ && !fixFor(*visited_, *session_.project()->schema()).empty(); }
+
+    bool fix() {
+        if (!canFix()) return false;
+        settle("Fix", command::FixFinding{*visited_});
+        return true;
+    }
+
+    /// Takes the visited finding off the list once the command has dealt with it, and goes on to the next.
+    void settle(const QString& title, const ProjectCommand& command) {
+        const Finding settled = *visited_;
+        leave();
+        session_.edits().run(title, command, [this, settled](const Outcome& outcome) {
+            const auto place = std::ranges::find(findings_, settled) - findings_.begin();
+            if (!outcome.stepped || place == std::ssize(findings_)) return;
+            findings_.erase(findings_.begin() + place);
+            fillList();
+            for (QTreeWidgetItemIterator row(list_); *row != nullptr; ++row) {
+                if (!(*row)->parent() || (*row)->data(0, Qt::UserRole).toLongLong() < place) continue;
+                list_->setCurrentItem(*row);
+                return visit(*row);
+            }
+        });
     }
 
     void visitNext() {
@@ -175,6 +219,18 @@ private:
 };
 
 }  // namespace
+
+void showFindings(Workbench& workbench, const std::vector<Finding>& findings) {
+    dynamic_cast<ReviewPanel&>(*workbench.findChild<QWidget*>(panelName)).list(findings);
+}
+
+void paintRingRound(QPainter& painter, const Projection& projection, const Box& box, double pixelRatio) {
+    const auto extent = projection.extentOf(box);
+    if (!extent) return;
+    const auto& [low, high] = *extent;
+    paintRing(painter, {(low.x + high.x) / 2, (low.y + high.y) / 2},
+              distanceBetween(low, high) / 2 + 12 * pixelRatio, Qt::white);
+}
 
 QWidget* makeReviewPanel(Workbench& workbench) {
     return new ReviewPanel(workbench);

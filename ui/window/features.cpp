@@ -12,7 +12,9 @@
 #include "ui/help/first_steps.h"
 #include "ui/panels/panels.h"
 #include "ui/remote/remote_feature.h"
+#include "ui/review/review_feature.h"
 #include "ui/session/camera_moves.h"
+#include "ui/team/team_feature.h"
 #include "ui/view/cloud_view.h"
 #include "ui/workbench/feature.h"
 
@@ -30,6 +32,8 @@ std::vector<Feature> features() {
     all.push_back(walkingFeature());
     all.push_back(remoteFeature());
     all.push_back(firstStepsFeature());
+    all.push_back(reviewFeature());
+    all.push_back(teamFeature());
     return all;
 }
 

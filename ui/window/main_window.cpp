@@ -25,6 +25,7 @@
 #include "ui/kit/theme.h"
 #include "ui/kit/widgets.h"
 #include "ui/session/own_classes.h"
+#include "ui/team/unit_taker.h"
 #include "ui/view/cloud_view.h"
 #include "ui/window/about.h"
 #include "ui/window/features.h"
@@ -120,6 +121,7 @@ void MainWindow::bindActions() {
                  return [this, drive = sampleDrive(progress)] { openAs(drive, {}, false, false); };
              });
          }});
+    bind("team.take", {[this] { unitTaker().start(session_ ? session_->project() : nullptr); }});
     bind("file.repair", {.run = [this] { repair(session_->project()->folder()); },
                          .enabled = [this] { return session_ && session_->project()->writable(); }});
     bind("file.close",
@@ -147,6 +149,11 @@ void MainWindow::bindActions() {
     actions_.refresh();
 }
 
+UnitTaker MainWindow::unitTaker() {
+    return {*this, std::bind_front(&MainWindow::startOpening, this),
+            [this](const Path& project) { open(project); }};
+}
+
 void MainWindow::askWhatToOpen(bool folder) {
     const auto chosen = [this](const Path& path) { open(path); };
     if (folder) return askFolder(*this, "Open a sequence or project", {}, chosen);
@@ -160,6 +167,7 @@ void MainWindow::open(const Path& path, const SourceOptions& options, bool readO
 void MainWindow::openAs(const Path& path, const SourceOptions& options, bool readOnly, bool offerClasses) {
     startOpening([this, path, options, readOnly, offerClasses,
                   current = session_ ? session_->project() : nullptr](Progress& progress) -> Jobs::Reply {
+        if (UnitTaker::isJob(path)) return unitTaker().offer(path);
         std::error_code absent;
         if (current && equivalent(projectFolderOf(path), current->folder(), absent)) {
             requireSameReading(*current, options);

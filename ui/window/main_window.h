@@ -16,6 +16,7 @@ namespace stipple::ui {
 class Banner;
 class Session;
 class StartPage;
+struct UnitTaker;
 class Workbench;
 
 /// The name places its settings and data. It may be called before there is an application.
@@ -46,6 +47,7 @@ protected:
 private:
     void fillScreen();
     void bindActions();
+    UnitTaker unitTaker();
     void askWhatToOpen(bool folder);
     /// With `offerClasses`, it first asks whether a new project is to have the classes that the user last
     /// made.

@@ -66,7 +66,8 @@ StartPage::StartPage(Actions& actions, Jobs& opening, const std::function<void(c
     layout->addLayout(titleRow());
     layout->addWidget(plainLabel("Label point clouds, point by point and through time.", "quiet"));
     layout->addSpacing(16);
-    for (const char* id : {"file.open-folder", "file.open-file"}) layout->addWidget(startButton(actions[id]));
+    for (const char* id : {"file.open-folder", "file.open-file", "team.take"})
+        layout->addWidget(startButton(actions[id]));
     layout->addSpacing(8);
     layout->addWidget(
         plainLabel("New here? The sample takes you from a first click to an exported scene.", "quiet"));
