@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "core/assist/pieces.h"
-
 namespace stipple {
 namespace {
 
@@ -16,6 +14,10 @@ struct BodyTuning {
     /// Glass, dark paint and shadows leave gaps this wide within one vehicle.
     double widestGap = 1.0;
     double gapPerLength = 0.3;
+    /// A shadow may cut a vehicle this far in two. Only the class tells that from two smaller things.
+    double widestShadow = 2;
+    /// Nothing stands on a vehicle's roof, but leaves hang over it.
+    double roofClearance = 0.3;
     /// How far a click reaches where there is no piece for it to take or leave as a whole.
     double clickReach = 0.8;
 
@@ -30,19 +32,8 @@ struct BodyTuning {
 };
 constexpr BodyTuning tuning;
 
-struct Size {
-    double length, width, height;
-
-    bool holds(const Extent& extent) const {
-        return extent.footprint.length() <= length && extent.footprint.width() <= width &&
-               extent.top <= height;
-    }
-};
-
-constexpr Size person{1.1, 1.1, 2.2};
-constexpr Size rider{2.5, 1.2, 2.2};
-constexpr Size car{5.2, 2.1, 2.2};
-constexpr Size lorry{19, 3.1, 4.3};
+using namespace envelope;
+using Form = ThingKind::Form;
 
 /// A person, a pole or a trunk: whole as it stands.
 bool slender(const Extent& extent) {
@@ -51,17 +42,26 @@ bool slender(const Extent& extent) {
 
 /// Too large for any vehicle of its height: cars in a row, or a car against a hedge.
 bool isTangle(const Extent& extent) {
-    constexpr Size van{7, lorry.width, car.height};
+    constexpr Envelope van{7, lorry.width, car.height};
     return !(extent.top > van.height ? lorry : van).holds(extent);
 }
 
 /// Whether a piece that lies across a gap is more of the same thing.
-bool belongs(const Extent& body, const Extent& piece, double gap) {
+bool belongs(const Extent& body, const Extent& piece, double gap, const ThingKind& kind, double looseness) {
     const Extent both = body.joined(piece);
     const bool inOutline = both.footprint.length() < body.footprint.length() + 0.15 &&
                            both.footprint.width() < body.footprint.width() + 0.15;
-    if (inOutline && piece.bottom < body.top + 0.4 && piece.top < body.top + 0.8) return true;
-    if (slender(body) || slender(piece) || gap > tuning.gapPerLength * std::max(both.footprint.length(), 1.5))
+    const bool overhangs =
+        body.top > 1.3 && body.top < car.height && piece.top > car.height + tuning.roofClearance;
+    const bool near = gap <= tuning.widestGap * looseness * looseness;
+    if (near && inOutline && piece.bottom < body.top + 0.4 && piece.top < body.top + 0.8) return !overhangs;
+    if (kind.form != Form::Vehicle && kind.most.holds(body) && !kind.most.holds(both)) return false;
+    const bool onlyAPart = kind.form == Form::Vehicle && body.footprint.length() < kind.shortest;
+    if (onlyAPart && car.holds(both) && piece.top < std::max(body.top + 0.2, 1.7) &&
+        !(slender(piece) && piece.top > body.top))
+        return true;
+    if (!near || slender(body) || slender(piece) ||
+        gap > looseness * tuning.gapPerLength * std::max(both.footprint.length(), 1.5))
         return false;
     return body.top > car.height ? lorry.holds(both) && both.top < body.top + 0.5 : car.holds(both);
 }
@@ -81,6 +81,7 @@ public:
     Assembly(std::span<const Sample> standing, double touchingAt, const Seeds& seeds)
         : pieces_(standing, touchingAt * seeds.looseness),
           looseness_(seeds.looseness),
+          kind_(seeds.kind),
           taken_(pieces_.voxelCount()),
           inside_{pieces_.voxelNear(seeds.inside[0].position)} {
         for (const Vec3& seed : standingAmong(std::span(seeds.inside).subspan(1))) addSeed(seed, inside_);
@@ -101,8 +102,10 @@ public:
     }
 
     void assemble() {
-        take(pieces_.pieceAt(inside_.front()));
-        bridgeGaps();
+        if (!carve()) {
+            take(pieces_.pieceAt(inside_.front()));
+            bridgeGaps();
+        }
         for (const int seed : inside_) {
             if (!taken_[seed]) add(seed);
         }
@@ -117,12 +120,27 @@ private:
             voxels.push_back(voxel);
     }
 
+    /// Takes only a part of the first piece, if the class says that it is caught in something larger.
+    bool carve() {
+        const bool caught = kind_.form == Form::Vehicle
+                                ? isTangle(firstExtent())
+                                : kind_.form == Form::Compact && !kind_.most.holds(firstExtent());
+        if (!caught) return false;
+        const auto fits = [&](const Extent& extent) { return kind_.most.holds(extent) && !isTangle(extent); };
+        const std::vector<int> part =
+            pieces_.carveOut(inside_.front(), fits, kind_.shortest / 2 * std::min(1.0, looseness_));
+        for (const int voxel : part) taken_[voxel] = true;
+        if (!part.empty()) members_.insert(pieces_.pieceAt(inside_.front()));
+        return !part.empty();
+    }
+
     void take(int number) {
         members_.insert(number);
         for (const int voxel : pieces_[number].voxels) taken_[voxel] = true;
         extent_ = extent_.joined(pieces_[number].extent);
-        if (lorry.holds(extent_))
-            pieces_.measureGaps(number, tuning.widestGap * looseness_ * looseness_, taken_, gaps_);
+        const bool onlyAPart = kind_.form == Form::Vehicle && extent_.footprint.length() < kind_.shortest;
+        const double reach = (onlyAPart ? tuning.widestShadow : tuning.widestGap) * looseness_ * looseness_;
+        if (lorry.holds(extent_)) pieces_.measureGaps(number, reach, taken_, gaps_);
     }
 
     /// Nearest first, in rounds. The outline of anything larger than a lorry encloses other things.
@@ -133,7 +151,9 @@ private:
             std::ranges::sort(candidates, {},
                               [](const auto& each) { return std::pair(each.second, each.first); });
             for (const auto& [number, gap] : candidates) {
-                if (!members_.contains(number) && belongs(extent_, pieces_[number].extent, gap)) take(number);
+                if (!members_.contains(number) &&
+                    belongs(extent_, pieces_[number].extent, gap, kind_, looseness_))
+                    take(number);
             }
         }
     }
@@ -168,6 +188,7 @@ private:
 
     Pieces pieces_;
     double looseness_;
+    ThingKind kind_;
     std::vector<bool> taken_;
     /// The seeds' voxels.
     std::vector<int> inside_;
@@ -249,6 +270,28 @@ void freePerson(std::span<const Sample> samples, const Seeds& seeds, std::vector
         taken[place] = taken[place] && apart(samples[place].position, *head) < tuning.shoulderReach;
 }
 
+/// Where the class says that the thing is upright and narrow, and more was taken, only its own column stays.
+void keepColumn(std::span<const Sample> samples, const Seeds& seeds, std::vector<bool>& taken) {
+    const Samples body = chosen(samples, taken);
+    const Footprint outline(positionsOf(body));
+    if (seeds.kind.most.holds({outline})) return;
+    const double reach = tuning.shoulderReach * seeds.looseness;
+    std::vector<Vec3> axes;
+    for (const Sample& seed : seeds.inside) {
+        Vec3 sum = seed.position;
+        double count = 1;
+        for (const Sample& sample : body) {
+            if (apart(sample.position, seed.position) > reach) continue;
+            sum = sum + sample.position;
+            ++count;
+        }
+        axes.push_back(fromAbove(sum * (1 / count)));
+    }
+    const Neighbours columns(axes);
+    for (std::size_t place = 0; place < samples.size(); ++place)
+        taken[place] = taken[place] && columns.distanceTo(fromAbove(samples[place].position)) < reach;
+}
+
 /// Adds wheels and feet: what is just off the ground under the body, and what is on it right under a low
 /// part.
 void addUnderside(std::span<const Sample> samples, std::vector<bool>& taken) {
@@ -295,7 +338,10 @@ void moveCut(std::span<const Sample> samples, const Sample& click, bool inside, 
 
 std::vector<bool> bodyAt(std::span<const Sample> samples, const Seeds& seeds) {
     std::vector<bool> taken = standingPartOf(samples, seeds);
-    freePerson(samples, seeds, taken);
+    const Form form = seeds.kind.form;
+    if (form == Form::Unknown || form == Form::Person || form == Form::Vehicle)
+        freePerson(samples, seeds, taken);
+    if (form == Form::Person || form == Form::Pole) keepColumn(samples, seeds, taken);
     addUnderside(samples, taken);
     for (const Sample& click : std::span(seeds.inside).subspan(1)) moveCut(samples, click, true, taken);
     for (const Sample& click : seeds.outside) moveCut(samples, click, false, taken);

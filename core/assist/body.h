@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "core/assist/samples.h"
+#include "core/assist/thing_kinds.h"
 
 namespace stipple {
 
@@ -21,6 +21,7 @@ struct Seeds {
     Samples outside;
     /// Scales the gaps that count as touching: below 1 for a smaller candidate, and above it for a larger.
     double looseness = 1;
+    ThingKind kind;
 };
 
 /// Which of the samples make up the one thing at the seeds, down to the ground.

@@ -12,8 +12,4 @@ double usualConnectingGap(const Project& project);
 Selection connectedPoints(const Project& project, const Play& play, const Hit& click, double gap,
                           const Progress& progress);
 
-/// The cluster of each position, named by a number below the number of positions. Clusters lie at least about
-/// `gap` apart.
-std::vector<int> clustersOf(std::span<const Vec3> positions, double gap, const Progress& progress);
-
 }  // namespace stipple

@@ -1,10 +1,12 @@
 #include "core/assist/object.h"
 
 #include "core/assist/body.h"
+#include "core/assist/crown.h"
 #include "core/assist/small_body.h"
 #include "core/base/error.h"
 #include "core/columns/stage.h"
-#include "core/select/point_query.h"
+#include "core/columns/terrain.h"
+#include "core/project/project.h"
 
 namespace stipple {
 namespace {
@@ -21,6 +23,11 @@ struct ObjectTuning {
     std::size_t scansPerStack = 20;
     /// From one candidate to the next.
     double loosenessStep = 1.35;
+    /// Where the beams of one scan lie further apart than things that touch, a click finds a scrap of this
+    /// many points or fewer, in mid-air.
+    std::size_t scrapPoints = 40;
+    double reachOnASupport = 0.6;
+    double lowestCrown = 2;
 };
 constexpr ObjectTuning tuning;
 
@@ -41,28 +48,21 @@ Samples growBody(const std::function<Samples(const Box&)>& samplesIn, const Seed
 
 class Finder {
 public:
-    Finder(const Project& project, const Play& play, double looseness, const Progress& progress)
-        : project_(project), play_(play), looseness_(looseness), progress_(progress) {}
+    Finder(const Project& project, const Play& play, double looseness, const ThingKind& kind,
+           const Progress& progress)
+        : project_(project), play_(play), looseness_(looseness), kind_(kind), progress_(progress) {}
 
     Samples samplesAt(const std::vector<Hit>& clicks) const {
         Samples samples;
-        for (const Hit& click : clicks) {
-            const auto point = std::make_shared<Selection>();
-            point->add(click.node, std::array{click.slot});
-            const Samples found = gather(project_, querySelection(project_, play_, point), progress_);
-            if (found.empty()) fail("point {} of scan {} is not in play", click.id.index, click.id.scan);
-            samples.push_back(found.front());
-        }
+        samples.reserve(clicks.size());
+        for (const Hit& click : clicks) samples.push_back(sampleAt(project_, play_, click, progress_));
         return samples;
     }
 
     /// Finds the object at the first of `inside`, and removes from `inside` the clicks that it has used.
     FoundObject findNext(Samples& inside, const Samples& outside) const {
         const Sample first = inside.front();
-        const Play ownScan = withScans(play_, first.scan, first.scan);
-        const Samples seen =
-            growBody([&](const Box& box) { return gather(project_, ownScan, box, progress_); },
-                     {{first}, {}, looseness_}, {});
+        const Samples seen = inOwnScan(first);
         FoundObject found{.track = follow(project_, play_, seen, progress_)};
         const auto inOwnFrame = [&](Sample sample) -> std::optional<Sample> {
             if (found.track.empty()) return sample;
@@ -73,7 +73,7 @@ public:
 
         Box known = boundsOf({{inOwnFrame(first)->position}});
         for (const Sample& sample : seen) known.extend(inOwnFrame(sample)->position);
-        Seeds seeds{.looseness = looseness_};
+        Seeds seeds{.looseness = looseness_, .kind = kind_};
         std::erase_if(inside, [&](const Sample& click) {
             const std::optional<Sample> own = inOwnFrame(click);
             if (!own || !grown(known, tuning.correctionReach).contains(own->position)) return false;
@@ -89,6 +89,23 @@ public:
     }
 
 private:
+    Samples inOwnScan(const Sample& click) const {
+        const Play ownScan = withScans(play_, click.scan, click.scan);
+        const auto samplesIn = [&](const Box& box) { return gather(project_, ownScan, box, progress_); };
+        const auto isScrap = [](const Samples& body) {
+            return !body.empty() && body.size() <= tuning.scrapPoints &&
+                   std::ranges::all_of(
+                       body, [](const Sample& sample) { return sample.height.metres() > 2 * clearance; });
+        };
+        Seeds seeds{{click}, {}, looseness_, kind_};
+        Samples body = growBody(samplesIn, seeds, {});
+        for (int step = 0; step < 3 && isScrap(body); ++step) {
+            seeds.looseness *= tuning.loosenessStep;
+            body = growBody(samplesIn, seeds, {});
+        }
+        return body;
+    }
+
     static bool onOpenGround(const Sample& click, const Samples& body) {
         return click.height.ground && std::ranges::none_of(body, [&](const Sample& sample) {
                    return (sample.position - click.position).norm() < 2 * clearance;
@@ -117,6 +134,7 @@ private:
     const Project& project_;
     const Play& play_;
     double looseness_;
+    ThingKind kind_;
     const Progress& progress_;
 };
 
@@ -131,16 +149,35 @@ Selection selectionOf(const std::vector<Hit>& clicks) {
 FoundObject findObject(const Project& project, const Play& play, const Clicks& clicks,
                        const Progress& progress) {
     const auto stage = stageOf(project);
-    const double looseness = std::pow(tuning.loosenessStep, clicks.size) * stage->sparseness();
-    const Finder finder(project, play, looseness, progress);
+    const double chosenSize = std::pow(tuning.loosenessStep, clicks.size);
+    const ThingKind kind =
+        clicks.classId ? ThingKind::named(project.schema()->describe(*clicks.classId).name) : ThingKind();
+    const Finder finder(project, play, chosenSize * stage->coarseness(), kind, progress);
     Samples inside = finder.samplesAt(clicks.inside);
     const Samples outside = finder.samplesAt(clicks.outside);
+    const Seeds seeds{inside, outside, chosenSize};
+    const auto within = [&](double reach) {
+        return gather(project, play, grown(boundsOf(positionsOf(inside)), reach), progress);
+    };
+    const auto isTree = [&] {
+        const bool fromTheAir = !isDrive(project) && stage->coarseness() > 1;
+        if (!fromTheAir || inside.front().height.metres() < tuning.lowestCrown) return false;
+        return kind.form == ThingKind::Form::Tree ||
+               (kind.form == ThingKind::Form::Unknown &&
+                isFoliage(within(crownReach), inside.front(), stage->spacing()));
+    };
     FoundObject found;
     if (stage->hasSupport()) {
-        constexpr double reachMetres = 0.6;
-        const Samples near =
-            gather(project, play, grown(boundsOf(positionsOf(inside)), reachMetres), progress);
-        found.points = selectionOf(chosen(near, smallBodyAt(near, {inside, outside, looseness}, *stage)));
+        const Samples near = within(tuning.reachOnASupport);
+        found.points = selectionOf(chosen(near, smallBodyAt(near, seeds, *stage)));
+        inside.clear();
+    } else if (isTree()) {
+        constexpr double tallest = 120;
+        Box column = grown({inside.front().position, inside.front().position}, crownReach);
+        column.min.z -= tallest;
+        column.max.z += tallest;
+        const Samples near = gather(project, play, column, progress);
+        found.points = selectionOf(chosen(near, crownAt(near, seeds, stage->spacing())));
         inside.clear();
     } else {
         found = finder.findNext(inside, outside);

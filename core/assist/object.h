@@ -12,6 +12,8 @@ struct Clicks {
     std::vector<Hit> outside;
     /// Steps from the usual candidate to smaller ones, below 0, and larger ones.
     int size = 0;
+    /// The class that the object is to get, whose name may tell what kind of thing to look for.
+    std::optional<ClassId> classId;
 
     static constexpr int mostSteps = 4;
 };

@@ -24,9 +24,12 @@ Pieces::Pieces(std::span<const Sample> samples, double touching)
       voxels_(squashed(samples), touching / 2),
       neighbours_(voxels_.centres),
       heights_(voxels_.centres.size()),
+      points_(voxels_.centres.size()),
       pieceOf_(voxels_.centres.size(), -1) {
-    for (std::size_t place = 0; place < samples.size(); ++place)
+    for (std::size_t place = 0; place < samples.size(); ++place) {
         heights_[voxelOf(place)] = samples[place].height.metres();
+        ++points_[voxelOf(place)];
+    }
 }
 
 int Pieces::voxelNear(const Vec3& position) {
@@ -104,6 +107,51 @@ std::vector<int> Pieces::cutOff(const std::vector<int>& wanted, const std::vecto
                                     [&](int seed) { return distance(voxel, seed) < touching_ / 2; });
     });
     return part;
+}
+
+std::vector<int> Pieces::carveOut(int seed, const std::function<bool(const Extent&)>& fits, double shortest) {
+    // The part grows by its strongest link, as in Prim's algorithm. A link is as strong as the points round
+    // its far end are many, which they are not in leaves, wire or the fringe where two things meet.
+    constexpr double weakness = 0.2;
+    constexpr double recovery = 2;
+    std::priority_queue<std::pair<double, int>> front;
+    front.emplace(infinity, seed);
+    std::vector<bool> queued(voxelCount());
+    queued[seed] = true;
+    Neighbours::Found round;
+    const auto strengthOf = [&](int voxel) {
+        neighbours_.within(voxels_.centres[voxel], touching_, round);
+        double points = 0;
+        for (const int other : round.places) points += points_[other];
+        return points;
+    };
+    std::vector<int> order;
+    Extent extent;
+    double points = 0;
+    double logStrengths = 0;
+    std::pair<double, std::size_t> weakest{infinity, 0};
+    std::pair<double, std::size_t> cut = weakest;
+    while (!front.empty() && fits(extent)) {
+        const auto [strength, voxel] = front.top();
+        front.pop();
+        if (strength < weakest.first && extent.footprint.length() >= shortest)
+            weakest = {strength, order.size()};
+        // Past a weak link, strength that comes back is another thing.
+        if (weakest.second > 0 && strength > recovery * weakest.first &&
+            weakest.first < weakness * std::exp(logStrengths / points) && cut.second == 0)
+            cut = weakest;
+        order.push_back(voxel);
+        points += points_[voxel];
+        logStrengths += points_[voxel] * std::log(voxel == seed ? strengthOf(seed) : strength);
+        extent = extent.joined({Footprint({voxels_.centres[voxel]}), heights_[voxel], heights_[voxel]});
+        neighbours_.within(voxels_.centres[voxel], touching_, found_);
+        for (const int other : found_.places) {
+            if (!queued[other]) front.emplace(strengthOf(other), other);
+            queued[other] = true;
+        }
+    }
+    order.resize(cut.second > 0 ? cut.second : weakest.second);
+    return order;
 }
 
 bool Pieces::heldFirmly(const std::vector<int>& part) {

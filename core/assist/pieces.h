@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 
 #include "core/assist/footprint.h"
@@ -52,6 +53,10 @@ public:
     /// `unwanted`.
     std::vector<int> cutOff(const std::vector<int>& wanted, const std::vector<int>& unwanted);
 
+    /// For a piece too large to be one thing: the voxels round the seed, up to the weakest link that leaves
+    /// an extent that `fits` and is `shortest` long or more. Empty when there is no such link.
+    std::vector<int> carveOut(int seed, const std::function<bool(const Extent&)>& fits, double shortest);
+
 private:
     /// Whether most of the part lies along the cut, so that it is no thing of its own.
     bool heldFirmly(const std::vector<int>& part);
@@ -61,6 +66,7 @@ private:
     Neighbours neighbours_;
     Neighbours::Found found_;
     std::vector<double> heights_;
+    std::vector<int> points_;
     std::vector<int> pieceOf_;
     std::deque<Piece> pieces_;
 };

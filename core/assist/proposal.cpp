@@ -1,6 +1,5 @@
 #include "core/assist/proposal.h"
 
-#include "core/edit/preview.h"
 #include "core/edit/project_change.h"
 
 namespace stipple {
@@ -14,41 +13,65 @@ void Proposal::add(std::span<const Sample> samples, std::span<const std::optiona
         byLabel_[label].combine(Selection::Combine::Add, selectionOf(group));
 }
 
+std::size_t Proposal::addObject(Label object) {
+    objects_.push_back(object);
+    return objects_.size() - 1;
+}
+
+std::vector<NodeId> Proposal::nodes() const {
+    std::set<NodeId> nodes;
+    for (const auto& [label, points] : byLabel_)
+        std::ranges::copy(points.nodes(), std::inserter(nodes, nodes.end()));
+    for (const auto& [node, parts] : parts_) nodes.insert(node);
+    return {nodes.begin(), nodes.end()};
+}
+
+std::vector<Label> Proposal::rewritten(NodeAccess& node, const Relabeller& relabeller, Mode mode,
+                                       std::span<const Label> objects) const {
+    const std::vector<Label>& before = node.labels().labels;
+    std::vector<Label> labels = before;
+    const auto give = [&](const Slots& slots, Label label) {
+        for (const std::uint32_t slot : slots) {
+            if (relabeller.admits(before[slot]))
+                labels[slot] = mode == Mode::Delete ? relabeller.target() : label;
+        }
+    };
+    for (const auto& [label, points] : byLabel_) give(points.slotsIn(node.id()), label);
+    if (const auto parts = parts_.find(node.id()); parts != parts_.end()) {
+        for (const Part& part : parts->second) give(part.slots, objects[part.object]);
+    }
+    return labels;
+}
+
 Selection Proposal::changes(const Project& project, const Workspace& workspace, Mode mode,
                             Progress& progress) const {
-    Selection all;
-    for (const auto& [label, points] : byLabel_) {
-        all.combine(Selection::Combine::Add,
-                    wouldChange(project, workspace, std::make_shared<const Selection>(points), {mode, label},
-                                progress));
+    const Relabeller relabeller({mode}, workspace.locked, *project.schema(), *project.counts());
+    std::vector<Label> objects = objects_;
+    for (Label& object : objects) {
+        if (instanceOf(object) == 0) object = makeLabel(classOf(object), UINT16_MAX);
     }
-    return all;
+    const auto changedIn = [&](NodeAccess& node) {
+        const std::vector<Label> labels = rewritten(node, relabeller, mode, objects);
+        const std::vector<Label>& before = node.labels().labels;
+        Slots slots;
+        for (std::uint32_t slot = 0; slot < labels.size(); ++slot) {
+            if (labels[slot] != before[slot]) slots.push_back(slot);
+        }
+        return slots;
+    };
+    return select(project, {nodes(), changedIn}, progress);
 }
 
 EditResult Proposal::apply(Editor& editor, const Workspace& workspace, Mode mode, const std::string& tool,
                            Progress& progress) const {
     ProjectChange change = editor.begin(progress);
     const Relabeller relabeller({mode}, workspace.locked, *change.project().schema, *change.project().counts);
-    std::map<Label, Label> written;
-    std::map<NodeId, std::vector<Label>> labelsByNode;
-    for (const auto& [label, points] : byLabel_) {
-        Label& becomes = written[label] = mode == Mode::Delete ? relabeller.target() : label;
-        if (numberAtCommit_ && instanceOf(becomes) != 0) becomes = change.numbers().take(classOf(label));
-        for (const NodeId node : points.nodes()) labelsByNode[node].push_back(label);
+    std::vector<Label> objects = objects_;
+    for (Label& object : objects) {
+        if (instanceOf(object) == 0) object = change.numbers().take(classOf(object));
     }
-    std::vector<NodeId> nodes;
-    nodes.reserve(labelsByNode.size());
-    for (const auto& [node, labels] : labelsByNode) nodes.push_back(node);
-    return change.edit(tool, std::nullopt, nodes, [&](NodeAccess& node) {
-        std::vector<Label> labels = node.labels().labels;
-        for (const Label label : labelsByNode.at(node.id())) {
-            const Label becomes = written.at(label);
-            for (const std::uint32_t slot : byLabel_.at(label).slotsIn(node.id())) {
-                if (relabeller.admits(labels[slot])) labels[slot] = becomes;
-            }
-        }
-        return labels;
-    });
+    return change.edit(tool, std::nullopt, nodes(),
+                       [&](NodeAccess& node) { return rewritten(node, relabeller, mode, objects); });
 }
 
 }  // namespace stipple

@@ -18,8 +18,14 @@ public:
     }
 
     const std::map<Label, Selection>& byLabel() const { return byLabel_; }
-    /// Its instances then only tell objects apart. Each gets a free number when the proposal is applied.
-    void numberAtCommit() { numberAtCommit_ = true; }
+
+    /// Gives the number by which addTo() knows the object. With no instance it is a new one, which gets a
+    /// free instance when the proposal is applied.
+    std::size_t addObject(Label object);
+    /// This beats a label that add() gave the same point.
+    void addTo(std::size_t object, NodeId node, Slots slots) {
+        parts_[node].push_back({object, std::move(slots)});
+    }
 
     /// The points that applying it would change.
     Selection changes(const Project& project, const Workspace& workspace, Mode mode,
@@ -29,8 +35,20 @@ public:
                      Progress& progress) const;
 
 private:
+    /// Objects are many and small, so a list of slots takes less room than a Selection.
+    struct Part {
+        std::size_t object;
+        Slots slots;
+    };
+
+    std::vector<NodeId> nodes() const;
+    /// The node's labels afterwards. `objects` has a label for each object.
+    std::vector<Label> rewritten(NodeAccess& node, const Relabeller& relabeller, Mode mode,
+                                 std::span<const Label> objects) const;
+
     std::map<Label, Selection> byLabel_;
-    bool numberAtCommit_ = false;
+    std::vector<Label> objects_;
+    std::map<NodeId, std::vector<Part>> parts_;
 };
 
 }  // namespace stipple

@@ -55,6 +55,14 @@ Samples gather(const Project& project, Play play, const Box& box, const Progress
     return gather(project, queryInPlay(project, play), progress, withHeights);
 }
 
+Sample sampleAt(const Project& project, const Play& play, const Hit& click, const Progress& progress) {
+    const auto point = std::make_shared<Selection>();
+    point->add(click.node, std::array{click.slot});
+    const Samples found = gather(project, querySelection(project, play, point), progress);
+    if (found.empty()) fail("point {} of scan {} is not in play", click.id.index, click.id.scan);
+    return found.front();
+}
+
 Play withScans(Play play, std::uint32_t first, std::uint32_t last) {
     play.window.first = first;
     play.window.last = last;
@@ -97,6 +105,17 @@ Hit locate(const Project& project, PointId id) {
     if (!hit) requireIndexed(project, id.scan);
     if (!hit) fail("point {} of scan {} is not in play", id.index, id.scan);
     return *hit;
+}
+
+std::vector<std::uint32_t> recordsOf(const Project& project, std::span<const Sample> samples) {
+    std::vector<std::uint32_t> records(samples.size());
+    std::vector<std::uint32_t> ofNode;
+    for (std::size_t place = 0; place < samples.size(); ++place) {
+        if (place == 0 || samples[place].node != samples[place - 1].node)
+            ofNode = project.store().reader().indices(samples[place].node);
+        records[place] = ofNode[samples[place].slot];
+    }
+    return records;
 }
 
 Selection selectionOf(std::span<const Sample> samples) {

@@ -40,6 +40,9 @@ Samples gather(const Project& project, const PointQuery& query, const Progress& 
 Samples gather(const Project& project, Play play, const Box& box, const Progress& progress,
                WithHeights withHeights = WithHeights::Yes);
 
+/// Throws Error when the point is not in play.
+Sample sampleAt(const Project& project, const Play& play, const Hit& click, const Progress& progress);
+
 /// The play with only those of its scans from `first` to `last`, which must be in its window.
 Play withScans(Play play, std::uint32_t first, std::uint32_t last);
 /// The scans in the window that are indexed, if only in part. Ascending.
@@ -50,6 +53,8 @@ void requireIndexed(const Project& project, std::uint32_t scan);
 /// Throws Error for a record that the project does not have, or not yet, or that is no point.
 Hit locate(const Project& project, PointId id);
 
+/// The place of each in its scan. It reads the disk.
+std::vector<std::uint32_t> recordsOf(const Project& project, std::span<const Sample> samples);
 Selection selectionOf(std::span<const Sample> samples);
 std::vector<Vec3> positionsOf(std::span<const Sample> samples);
 

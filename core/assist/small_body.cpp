@@ -24,6 +24,10 @@ struct SmallBodyTuning {
     /// Hollow and rounded are told apart by the side that the camera sees. A depth camera is at the origin,
     /// and at least this far above the support.
     double lowestCameraMetres = 0.2;
+    /// The two walls of a cup end at one height, and its outline is about round.
+    double rimMetres = 0.015;
+    double roundness = 0.7;
+    double outlineGrowth = 1.3;
 };
 constexpr SmallBodyTuning tuning;
 
@@ -90,6 +94,30 @@ std::vector<int> partsOf(const std::vector<Vec3>& centres, const Neighbours& nei
     return parts;
 }
 
+/// Adds the other wall of each wanted cup or bowl. The far one is seen from inside, and hangs in the air.
+void addOtherWalls(const std::vector<Vec3>& centres, const std::vector<int>& parts,
+                   std::vector<bool>& wanted) {
+    std::map<int, std::vector<Vec3>> members;
+    for (std::size_t voxel = 0; voxel < parts.size(); ++voxel)
+        members[parts[voxel]].push_back(centres[voxel]);
+    std::map<int, Extent> extents;
+    for (const auto& [part, points] : members)
+        extents[part] = {Footprint(points), boundsOf(points).min.z, boundsOf(points).max.z};
+    const std::vector<bool> clicked = wanted;
+    for (const auto& [part, own] : extents) {
+        if (!clicked[part]) continue;
+        for (const auto& [other, extent] : extents) {
+            const Footprint both = own.footprint.joined(extent.footprint);
+            const double longer = std::max(own.footprint.length(), extent.footprint.length());
+            if (std::abs(own.top - extent.top) < tuning.rimMetres &&
+                both.length() < tuning.outlineGrowth * longer &&
+                both.width() > tuning.roundness * both.length() &&
+                std::abs(own.bottom - extent.bottom) > 0.05 * own.top)
+                wanted[other] = true;
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<bool> smallBodyAt(std::span<const Sample> samples, const Seeds& seeds, const Stage& stage) {
@@ -118,6 +146,7 @@ std::vector<bool> smallBodyAt(std::span<const Sample> samples, const Seeds& seed
         neighbours.nearest(click.position, 1, found);
         if (stands(click)) wanted[parts[found.places.front()]] = true;
     }
+    if (seeds.looseness >= 1) addOtherWalls(voxels.centres, parts, wanted);
     // An exclusion on a part that is wanted takes the side that is nearer to it than to any other click.
     const Neighbours inside(positionsOf(seeds.inside));
     const Neighbours outside(positionsOf(seeds.outside));

@@ -3,23 +3,34 @@
 #include <queue>
 #include <utility>
 
+#include "core/assist/kerbs.h"
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/columns/stage.h"
+#include "core/columns/terrain.h"
 #include "core/spatial/neighbours.h"
 #include "core/spatial/plane_fit.h"
 
 namespace stipple {
 namespace {
 
-// Lengths are in metres, for a street. A small scene is magnified to that size.
-constexpr double reach = 20;
-constexpr double voxelSide = 0.12;
-/// A plane is fitted to the voxels this near to a place and this near to the plane before it.
-constexpr double patchRadius = 1.2;
-constexpr double patchThickness = 0.05;
-/// Enough neighbours to step from one ring of a scanner to the next, and the longest such step.
-constexpr int links = 20;
-constexpr double longestLink = 1.5;
+/// Lengths are in metres, for a street. A small scene is magnified to that size.
+struct SurfaceTuning {
+    double reach = 20;
+    /// Scans see a road from further off than a wall.
+    double roadReachOnADrive = 40;
+    double voxelSide = 0.12;
+    /// A plane is fitted to the voxels this near to a place and this near to the plane before it.
+    double patchRadius = 1.2;
+    double patchThickness = 0.05;
+    /// Enough neighbours to step from one ring of a scanner to the next, and the longest such step.
+    int links = 20;
+    double longestLink = 1.5;
+    /// The tolerances at which a road crosses ever higher edges, each with its leniency, and then any.
+    std::array<std::pair<float, float>, 3> roadSteps{{{0.04F, 0.7F}, {0.055F, 1}, {0.08F, 1.8F}}};
+    float crossesKerbs = 0.11F;
+};
+constexpr SurfaceTuning tuning;
 
 struct Patch {
     Vec3 centre;
@@ -36,7 +47,7 @@ std::vector<Vec3> around(const Voxels& voxels, const Neighbours& neighbours, con
 }
 
 bool liesOn(const Plane& plane, const Vec3& point) {
-    return std::abs(plane.at(point)) < patchThickness;
+    return std::abs(plane.at(point)) < tuning.patchThickness;
 }
 
 /// Through the points that lie on `rough`. None when they are in a line, as a single ring's are.
@@ -44,7 +55,7 @@ std::optional<Plane> refitted(const Plane& rough, std::vector<Vec3> points) {
     std::erase_if(points, [&](const Vec3& point) { return !liesOn(rough, point); });
     if (points.size() < 5) return std::nullopt;
     const PlaneFit fit = fitPlane(points);
-    return fit.breadth < voxelSide * voxelSide ? std::nullopt : std::optional(fit.plane);
+    return fit.breadth < tuning.voxelSide * tuning.voxelSide ? std::nullopt : std::optional(fit.plane);
 }
 
 /// Of the planes through the click and two of the points, the one that holds the most: near an edge, a plain
@@ -56,7 +67,7 @@ std::optional<Plane> planeThrough(const Vec3& click, const std::vector<Vec3>& po
     for (std::size_t first = 0; first < points.size(); first += stride) {
         for (std::size_t second = 0; second < first; second += stride) {
             const Vec3 across = cross(points[first] - click, points[second] - click);
-            if (across.norm() < voxelSide * voxelSide) continue;
+            if (across.norm() < tuning.voxelSide * tuning.voxelSide) continue;
             const Plane plane = Plane{across, -across.dot(click)} * (1 / across.norm());
             const auto held =
                 std::ranges::count_if(points, [&](const Vec3& point) { return liesOn(plane, point); });
@@ -80,7 +91,7 @@ std::vector<Arrival> flood(const Voxels& voxels, int start, std::vector<Patch>& 
                            const Progress& progress) {
     const Neighbours neighbours(voxels.centres);
     const Vec3& click = voxels.centres[start];
-    for (const double radius : {patchRadius / 2, patchRadius, 3 * patchRadius}) {
+    for (const double radius : {tuning.patchRadius / 2, tuning.patchRadius, 3 * tuning.patchRadius}) {
         if (!patches.empty()) break;
         if (const auto plane = planeThrough(click, around(voxels, neighbours, click, radius)))
             patches.push_back({click, *plane});
@@ -99,12 +110,14 @@ std::vector<Arrival> flood(const Voxels& voxels, int start, std::vector<Patch>& 
         front.pop();
         if (here != arrivals[here.voxel]) continue;
         const Vec3& centre = voxels.centres[here.voxel];
-        if (const Patch patch = patches[here.patch]; (centre - patch.centre).norm() > patchRadius / 2) {
+        if (const Patch patch = patches[here.patch];
+            (centre - patch.centre).norm() > tuning.patchRadius / 2) {
             if (ownPatch[here.voxel] == 0) {
-                const auto plane = refitted(patch.plane, around(voxels, neighbours, centre, patchRadius));
+                const auto plane =
+                    refitted(patch.plane, around(voxels, neighbours, centre, tuning.patchRadius));
                 ownPatch[here.voxel] = static_cast<int>(patches.size());
                 patches.push_back({centre, plane.value_or(patch.plane)});
-                neighbours.within(centre, patchRadius / 2, found);
+                neighbours.within(centre, tuning.patchRadius / 2, found);
                 for (const int other : found.places) {
                     if (liesOn(patches.back().plane, voxels.centres[other]))
                         ownPatch[other] = ownPatch[here.voxel];
@@ -112,16 +125,60 @@ std::vector<Arrival> flood(const Voxels& voxels, int start, std::vector<Patch>& 
             }
             here.patch = ownPatch[here.voxel];
         }
-        neighbours.nearest(centre, links, found);
+        neighbours.nearest(centre, tuning.links, found);
         for (const int other : found.places) {
             const Vec3& next = voxels.centres[other];
             const double tolerance = std::max(here.tolerance, std::abs(patches[here.patch].plane.at(next)));
             if (tolerance >= arrivals[other].tolerance || tolerance > GrownSurface::widestTolerance) continue;
-            if ((next - centre).norm() < longestLink)
+            if ((next - centre).norm() < tuning.longestLink)
                 front.push(arrivals[other] = {tolerance, other, here.patch});
         }
     }
     return arrivals;
+}
+
+/// The least tolerance that reaches each sample from one of them. They are magnified by 1 / `scale`.
+std::vector<float> tolerancesFrom(const Samples& samples, std::size_t clicked, double scale,
+                                  const Progress& progress) {
+    const double reach = tuning.reach * std::sqrt(scale);
+    const Box area = grown({samples[clicked].position, samples[clicked].position}, reach);
+    std::vector<Vec3> positions{samples[clicked].position * (1 / scale)};
+    for (const Sample& sample : samples) {
+        if (area.contains(sample.position)) positions.push_back(sample.position * (1 / scale));
+    }
+    const Voxels voxels(positions, tuning.voxelSide);
+    std::vector<Patch> patches;
+    const std::vector<Arrival> arrivals = flood(voxels, voxels.ofPoint.front(), patches, progress);
+    std::vector<float> tolerances(samples.size(), noHeight);
+    for (std::size_t place = 0, next = 1; place < samples.size(); ++place) {
+        if (!area.contains(samples[place].position)) continue;
+        const Arrival& arrival = arrivals[voxels.ofPoint[next]];
+        tolerances[place] = static_cast<float>(
+            std::max(arrival.tolerance, std::abs(patches[arrival.patch].plane.at(positions[next++]))));
+    }
+    return tolerances;
+}
+
+/// A plane bends up a dropped kerb and runs on over the pavement, so on the ground the edges decide.
+void stopAtKerbs(const Kerbs& kerbs, const Samples& samples, std::vector<float>& tolerances) {
+    std::array<GridMask, tuning.roadSteps.size()> roads;
+    parallelFor(roads.size(),
+                [&](std::size_t step) { roads[step] = kerbs.road(tuning.roadSteps[step].second); });
+    const auto isEmpty = [](const GridMask& road) { return std::ranges::max(road.cells) == 0; };
+    if (isEmpty(roads[1])) return;
+    for (std::size_t place = 0; place < samples.size(); ++place) {
+        const int at = kerbs.placeOf(samples[place].position);
+        const std::size_t step =
+            std::ranges::find_if(roads, [&](const GridMask& road) { return road[at] != 0; }) - roads.begin();
+        float& tolerance = tolerances[place];
+        if (step == roads.size()) {
+            tolerance = std::max(tolerance, tuning.crossesKerbs);
+        } else if (samples[place].height.ground &&
+                   (tolerance == noHeight || tolerance < tuning.crossesKerbs)) {
+            tolerance =
+                step == 0 ? std::min(tolerance, tuning.roadSteps[0].first) : tuning.roadSteps[step].first;
+        }
+    }
 }
 
 }  // namespace
@@ -130,24 +187,25 @@ GrownSurface::GrownSurface(const Project& project, const Play& play, const Hit& 
                            const Progress& progress) {
     const auto stage = stageOf(project);
     const double scale = stage->smallness();
-    const Vec3 start = stage->place(click.position);
-    Samples samples =
-        gather(project, play, grown({start, start}, reach * std::sqrt(scale)), progress, WithHeights::No);
-    for (Sample& sample : samples) sample.position = sample.position * (1 / scale);
-    const auto clicked =
-        std::ranges::find_if(samples, [&](const Sample& sample) { return sample.is(click); });
-    if (clicked == samples.end()) fail("point {} of scan {} is not in play", click.id.index, click.id.scan);
-    const Voxels voxels(positionsOf(samples), voxelSide);
-    std::vector<Patch> patches;
-    const std::vector<Arrival> arrivals =
-        flood(voxels, voxels.ofPoint[clicked - samples.begin()], patches, progress);
+    const Sample clicked = sampleAt(project, play, click, progress);
+    const bool onRoad = clicked.height.ground && stage->isOutdoors();
+    const double reach =
+        onRoad && isDrive(project) ? tuning.roadReachOnADrive : tuning.reach * std::sqrt(scale);
+    const Box area = grown({clicked.position, clicked.position}, reach);
+    const Samples samples =
+        gather(project, play, area, progress, onRoad ? WithHeights::Yes : WithHeights::No);
+    const auto own = std::ranges::find_if(samples, [&](const Sample& sample) { return sample.is(click); });
+    std::vector<float> tolerances = tolerancesFrom(samples, own - samples.begin(), scale, progress);
+    if (onRoad) {
+        Samples ground;
+        std::ranges::copy_if(samples, std::back_inserter(ground),
+                             [](const Sample& sample) { return sample.height.ground != 0; });
+        stopAtKerbs(Kerbs(project, ground, clicked.position, reach), samples, tolerances);
+    }
     for (std::size_t place = 0; place < samples.size(); ++place) {
-        const Sample& sample = samples[place];
-        const Arrival& arrival = arrivals[voxels.ofPoint[place]];
-        const double tolerance =
-            std::max(arrival.tolerance, std::abs(patches[arrival.patch].plane.at(sample.position)));
-        if (tolerance <= widestTolerance)
-            members_.push_back({sample.node, sample.slot, static_cast<float>(tolerance * scale)});
+        if (tolerances[place] <= widestTolerance)
+            members_.push_back(
+                {samples[place].node, samples[place].slot, static_cast<float>(tolerances[place] * scale)});
     }
 }
 

@@ -1,9 +1,9 @@
 #include "core/assist/tidy.h"
 
 #include "core/assist/ballot.h"
-#include "core/assist/connected.h"
 #include "core/columns/stage.h"
 #include "core/project/project.h"
+#include "core/spatial/clusters.h"
 
 namespace stipple {
 namespace {
@@ -16,9 +16,54 @@ struct TidyTuning {
     double majority = 0.65;
     double instanceGap = 0.5;
     /// A smaller cluster is a stray, and keeps no instance.
-    int fewestPoints = 10;
+    std::uint64_t fewestPoints = 10;
 };
 constexpr TidyTuning tuning;
+
+/// Calls `visit` on all cores with the points of each node, on the stage.
+void forEachPlaced(const Project& project, const PointQuery& query, Progress& progress,
+                   const std::function<void(NodeAccess&, const Slots&, const std::vector<Vec3>&)>& visit) {
+    const auto stage = stageOf(project);
+    forEachMatch(project, query, progress, [&](NodeAccess& node, const Slots& slots) {
+        const NodeGeometry& geometry = node.geometry();
+        std::vector<Vec3> positions(slots.size());
+        std::ranges::transform(slots, positions.begin(),
+                               [&](std::uint32_t slot) { return stage->place(geometry.position(slot)); });
+        visit(node, slots, positions);
+    });
+}
+
+/// A few points of the objects that there are, with their labels.
+struct KnownObjects {
+    std::vector<Vec3> positions;
+    std::vector<Label> labels;
+};
+
+KnownObjects addKnown(const Project& project, const PointQuery& known, double gap, Clusters& clusters,
+                      Progress& progress) {
+    // In order, so that the result repeats.
+    std::map<std::pair<std::array<double, 3>, Label>, Vec3> cubes;
+    std::mutex mutex;
+    forEachPlaced(project, known, progress,
+                  [&](NodeAccess& node, const Slots& slots, const std::vector<Vec3>& positions) {
+                      clusters.add(positions);
+                      const std::vector<Label>& labels = node.labels().labels;
+                      const std::lock_guard lock(mutex);
+                      for (std::size_t place = 0; place < slots.size(); ++place) {
+                          const Vec3& at = positions[place];
+                          const std::array cube{std::floor(at.x / gap), std::floor(at.y / gap),
+                                                std::floor(at.z / gap)};
+                          Vec3& kept = cubes.try_emplace({cube, labels[slots[place]]}, at).first->second;
+                          if (std::tie(at.x, at.y, at.z) < std::tie(kept.x, kept.y, kept.z)) kept = at;
+                      }
+                  });
+    KnownObjects objects;
+    for (const auto& [key, position] : cubes) {
+        objects.positions.push_back(position);
+        objects.labels.push_back(key.second);
+    }
+    return objects;
+}
 
 }  // namespace
 
@@ -58,21 +103,50 @@ double usualInstanceGap(const Project& project) {
     return tuning.instanceGap * stageOf(project)->smallness();
 }
 
-std::vector<InstanceId> objectsAmong(std::span<const Sample> samples, double gap, const Progress& progress) {
-    const std::vector<int> clusters = clustersOf(positionsOf(samples), gap, progress);
-    std::vector<int> sizes(samples.size());
-    for (const int cluster : clusters) ++sizes[cluster];
-    std::vector<InstanceId> ofCluster(sizes.size());
-    InstanceId last = 0;
-    for (std::size_t cluster = 0; cluster < sizes.size(); ++cluster) {
-        if (sizes[cluster] < tuning.fewestPoints) continue;
-        if (++last == 0)
+void proposeObjects(const Project& project, const PointQuery& loose, const PointQuery& known, ClassId classId,
+                    double gap, Proposal& proposal, Progress& progress) {
+    progress.begin("Finding objects", 2 * loose.nodes.size() + known.nodes.size());
+    Clusters clusters(gap, stageOf(project)->middle());
+    forEachPlaced(
+        project, loose, progress,
+        [&](NodeAccess&, const Slots&, const std::vector<Vec3>& positions) { clusters.add(positions); });
+    const KnownObjects objects = addKnown(project, known, gap, clusters, progress);
+    clusters.join(progress);
+
+    constexpr std::size_t none = SIZE_MAX;
+    constexpr std::size_t nearestKnown = SIZE_MAX - 1;
+    std::vector<std::size_t> ofCluster(clusters.size(), none);
+    for (const int cluster : clusters.of(objects.positions)) ofCluster[cluster] = nearestKnown;
+    std::map<Label, std::size_t> ofKnown;
+    for (const Label label : std::set(objects.labels.begin(), objects.labels.end()))
+        ofKnown[label] = proposal.addObject(label);
+    std::size_t added = 0;
+    for (int cluster = 0; cluster < std::ssize(ofCluster); ++cluster) {
+        if (ofCluster[cluster] != none || clusters.pointsIn(cluster) < tuning.fewestPoints) continue;
+        if (++added > UINT16_MAX)
             fail("that would make more than {} objects of one class; put fewer points in play", UINT16_MAX);
-        ofCluster[cluster] = last;
+        ofCluster[cluster] = proposal.addObject(makeLabel(classId));
     }
-    std::vector<InstanceId> objects(samples.size());
-    std::ranges::transform(clusters, objects.begin(), [&](int cluster) { return ofCluster[cluster]; });
-    return objects;
+
+    const Neighbours neighbours(objects.positions);
+    std::mutex mutex;
+    forEachPlaced(project, loose, progress,
+                  [&](NodeAccess& node, const Slots& slots, const std::vector<Vec3>& positions) {
+                      const std::vector<int> ofPoint = clusters.of(positions);
+                      std::map<std::size_t, Slots> parts;
+                      Neighbours::Found found;
+                      for (std::size_t place = 0; place < slots.size(); ++place) {
+                          std::size_t object = ofCluster[ofPoint[place]];
+                          if (object == nearestKnown) {
+                              neighbours.nearest(positions[place], 1, found);
+                              object = ofKnown.at(objects.labels[found.places.front()]);
+                          }
+                          if (object != none) parts[object].push_back(slots[place]);
+                      }
+                      const std::lock_guard lock(mutex);
+                      for (auto& [object, members] : parts)
+                          proposal.addTo(object, node.id(), std::move(members));
+                  });
 }
 
 Proposal splitIntoInstances(const Project& project, const Play& play, ClassId classId, double gap,
@@ -80,13 +154,8 @@ Proposal splitIntoInstances(const Project& project, const Play& play, ClassId cl
     if (project.schema()->isUnlabelled(classId))
         fail("class {} means unlabelled, and has no instances", classId);
     const auto wanted = [&](Label label) { return label == makeLabel(classId); };
-    const Samples samples = gather(project, queryLabels(project, play, wanted), progress, WithHeights::No);
-    std::vector<std::optional<Label>> labels;
-    for (const InstanceId object : objectsAmong(samples, gap, progress))
-        labels.push_back(object == 0 ? std::nullopt : std::optional(makeLabel(classId, object)));
     Proposal proposal;
-    proposal.add(samples, labels);
-    proposal.numberAtCommit();
+    proposeObjects(project, queryLabels(project, play, wanted), {}, classId, gap, proposal, progress);
     return proposal;
 }
 

@@ -18,6 +18,8 @@ struct StageTuning {
     double spacingsPerGrain = 1.3;
     double finestGrain = 1e-4;
     double sparsestStreet = 0.15;
+    /// As a share of a street's gaps.
+    double finestRoom = 0.4;
 
     /// Only a scene this small and this dense is searched for a support.
     double widestSmallScene = 2.5;
@@ -169,8 +171,13 @@ double Stage::smallness() const {
     return hasSupport() ? grain_ / tuning.streetGrain : 1;
 }
 
-double Stage::sparseness() const {
-    return std::max(1.0, spacing_ / tuning.sparsestStreet);
+double Stage::coarseness() const {
+    if (isOutdoors()) return std::max(1.0, spacing_ / tuning.sparsestStreet);
+    return std::max(tuning.finestRoom, grain_ / tuning.streetGrain);
+}
+
+bool Stage::isOutdoors() const {
+    return grain_ >= tuning.streetGrain;
 }
 
 Vec3 Stage::toWorld(const Vec3& staged) const {

@@ -29,10 +29,12 @@ public:
     /// In metres: the usual gap between points, and the smallest detail that matters in a scene of this size.
     double spacing() const { return spacing_; }
     double grain() const { return grain_; }
-    /// What to scale a street's lengths by. The first is less than 1 in a small scene on a support, and the
-    /// second more than 1 in a sparse cloud.
+    /// What to scale a street's lengths by: less than 1 in a small scene on a support.
     double smallness() const;
-    double sparseness() const;
+    /// What to scale a street's gaps by: less than 1 in a room, and more in a sparse cloud.
+    double coarseness() const;
+    /// Whether it is as large as a street, rather than a room or a table.
+    bool isOutdoors() const;
     /// Of the bulk of the points.
     const Vec3& middle() const { return middle_; }
     bool hasSupport() const { return supportThickness_.has_value(); }

@@ -6,6 +6,7 @@
 
 #include "core/base/parallel.h"
 #include "core/columns/level_frame.h"
+#include "core/columns/stage.h"
 #include "core/project/project.h"
 #include "core/store/lru_cache.h"
 
@@ -171,10 +172,16 @@ Terrain::Terrain(const Project& project)
 Terrain::~Terrain() = default;
 
 Heights Terrain::heightsOf(NodeAccess& node, const Slots& slots) {
+    const NodeGeometry& geometry = node.geometry();
+    Heights heights(slots.size());
+    if (const auto stage = stageOf(project_); stage->hasSupport()) {
+        std::ranges::transform(slots, heights.begin(),
+                               [&](std::uint32_t slot) { return stage->heightOf(geometry.position(slot)); });
+        return heights;
+    }
     const Tiling tiling(project_);
     const WorldFrame frame = project_.frame();
     const LevelFrame level(frame);
-    const NodeGeometry& geometry = node.geometry();
     std::map<TileKey, std::vector<std::uint32_t>> placesByTile;
     auto current = placesByTile.end();
     auto run = node.labels().runs.begin();
@@ -188,7 +195,6 @@ Heights Terrain::heightsOf(NodeAccess& node, const Slots& slots) {
 
     const std::vector<std::pair<TileKey, std::vector<std::uint32_t>>> groups(
         std::make_move_iterator(placesByTile.begin()), std::make_move_iterator(placesByTile.end()));
-    Heights heights(slots.size());
     parallelFor(groups.size(), [&](std::size_t group) {
         const auto tile = caches_->tile(project_, frame, groups[group].first);
         for (const std::uint32_t place : groups[group].second)

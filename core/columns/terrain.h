@@ -13,7 +13,8 @@ using Heights = std::vector<Height>;
 /// Whether the scans follow one another in time, rather than cover an area together.
 bool isDrive(const Project& project);
 
-/// The ground under a project, from geometry alone: labels and what is in play have no part in it. It is
+/// The ground under a project, from geometry alone: labels and what is in play have no part in it. In a
+/// small scene it is the support. Otherwise it is
 /// fitted tile by tile as it is asked for, and kept in memory within a budget. Any thread may call any
 /// member.
 class Terrain {

@@ -19,33 +19,22 @@ PointQuery narrowedTo(const Prediction& prediction, PointQuery query) {
     return query;
 }
 
-/// The same points, with the countable classes in objects. A stroke of the class that has no instance joins
-/// the object round it.
-Proposal inObjects(const Project& project, const Play& play, const Proposal& proposal, Progress& progress) {
+/// Puts the points of each countable class in objects. Earlier strokes of the class that have no instance
+/// join the object round them, if the mode lets them change.
+void addObjects(const Project& project, const Play& play, Proposal& proposal, Progress& progress) {
     const auto schema = project.schema();
-    Proposal split;
-    split.numberAtCommit();
     for (const auto& [label, points] : proposal.byLabel()) {
-        if (instanceOf(label) != 0 || !schema->describe(classOf(label)).countable) {
-            split.add(label, points);
-            continue;
-        }
-        Samples samples =
-            gather(project, querySelection(project, play, std::make_shared<const Selection>(points)),
-                   progress, WithHeights::No);
-        const std::size_t proposed = samples.size();
-        const auto drawn = [wanted = label](Label own) { return own == wanted; };
-        std::ranges::copy(gather(project, queryLabels(project, play, drawn), progress, WithHeights::No),
-                          std::back_inserter(samples));
-        const std::vector<InstanceId> objects = objectsAmong(samples, usualInstanceGap(project), progress);
-        const std::set<InstanceId> touched(objects.begin(), objects.begin() + proposed);
-        std::vector<std::optional<Label>> labels(samples.size());
-        for (std::size_t place = 0; place < samples.size(); ++place) {
-            if (touched.contains(objects[place])) labels[place] = makeLabel(classOf(label), objects[place]);
-        }
-        split.add(samples, labels);
+        const ClassId classId = classOf(label);
+        if (instanceOf(label) != 0 || !schema->describe(classId).countable) continue;
+        const auto loose = std::make_shared<Selection>(points);
+        const auto inNoObject = [&](Label own) { return own == makeLabel(classId); };
+        const auto inAnObject = [&](Label own) { return classOf(own) == classId && instanceOf(own) != 0; };
+        PointQuery drawn = queryLabels(project, play, inNoObject);
+        std::erase_if(drawn.nodes, [&](NodeId node) { return !loose->touches(node); });
+        loose->combine(Selection::Combine::Add, select(project, drawn, progress));
+        proposeObjects(project, querySelection(project, play, loose), queryLabels(project, play, inAnObject),
+                       classId, usualInstanceGap(project), proposal, progress);
     }
-    return split;
 }
 
 /// The doubt in one cube.
@@ -110,7 +99,8 @@ Assist accepting(Predict predict, Acceptance acceptance) {
             propose(project, play, *part, acceptance, proposal, progress);
         };
         predict(project, play, take, progress);
-        return acceptance.splitObjects ? inObjects(project, play, proposal, progress) : std::move(proposal);
+        if (acceptance.splitObjects) addObjects(project, play, proposal, progress);
+        return proposal;
     };
     return assist::Proposed{acceptingTool, mode, std::move(find)};
 }

@@ -10,6 +10,7 @@
 
 namespace stipple {
 
+struct Acceptance;
 class MeshTracer;
 
 ClassId readClass(const Argument& field);
@@ -20,6 +21,8 @@ LabelMatch readMatch(const Argument& field);
 Mode readMode(const Argument& field);
 /// `mode`, `class`, `instance` and `from`.
 LabelRule readRule(Fields& fields);
+/// `mode`, `confidence`, `class` and `objects`, all optional.
+Acceptance readAcceptance(Fields& fields);
 /// `mesh` and `transform`. Both of these may read a mesh file.
 std::shared_ptr<const MeshTracer> readPlacedMesh(Fields& fields, const Progress& progress);
 Shape readShape(const Argument& field, const Progress& progress);

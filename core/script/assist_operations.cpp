@@ -44,6 +44,7 @@ Work object(ScriptState& state, Fields& fields) {
     LabelRule rule = readRule(fields);
     rule.newInstance |= !fields.optional("instance");
     Clicks clicks;
+    if (rule.mode != Mode::Delete) clicks.classId = classOf(rule.target);
     clicks.inside = readClicks(state, fields["clicks"], 1);
     clicks.outside = readClicks(state, fields.optional("exclude"), 0);
     if (const auto size = fields.optional("size")) {
@@ -67,15 +68,7 @@ Work connected(ScriptState& state, Fields& fields) {
 }
 
 Work learn(ScriptState& state, Fields& fields) {
-    Acceptance acceptance;
-    if (const auto mode = fields.optional("mode")) acceptance.mode = readMode(*mode);
-    if (const auto confidence = fields.optional("confidence")) {
-        acceptance.confidence = confidence->number();
-        if (acceptance.confidence < 0 || acceptance.confidence > 1) confidence->reject("from 0 to 1");
-    }
-    if (const auto only = fields.optional("class")) acceptance.onlyClass = readClass(*only);
-    if (const auto split = fields.optional("objects")) acceptance.splitObjects = split->boolean();
-    return assistWork(state, learning(acceptance), {});
+    return assistWork(state, learning(readAcceptance(fields)), {});
 }
 
 Work propagateOperation(ScriptState& state, Fields& fields) {
@@ -95,6 +88,18 @@ Work instances(ScriptState& state, Fields& fields) {
 }
 
 }  // namespace
+
+Acceptance readAcceptance(Fields& fields) {
+    Acceptance acceptance;
+    if (const auto mode = fields.optional("mode")) acceptance.mode = readMode(*mode);
+    if (const auto confidence = fields.optional("confidence")) {
+        acceptance.confidence = confidence->number();
+        if (acceptance.confidence < 0 || acceptance.confidence > 1) confidence->reject("from 0 to 1");
+    }
+    if (const auto only = fields.optional("class")) acceptance.onlyClass = readClass(*only);
+    if (const auto split = fields.optional("objects")) acceptance.splitObjects = split->boolean();
+    return acceptance;
+}
 
 Operations assistOperations() {
     return {{"ground", ground},       {"object", object},

@@ -58,11 +58,56 @@ TEST_F(Assisting, TheWheelChangesASurfacesTolerance) {
     openYard();
     press("shift+y");
     clickOn(onTheRoad);
-    EXPECT_THAT(caption(), HasSubstr("0.060 m"));
+    EXPECT_THAT(caption(), HasSubstr("6 cm"));
     click(at(onTheRoad), WheelUp);
-    EXPECT_THAT(caption(), HasSubstr("0.072 m"));
+    EXPECT_THAT(caption(), HasSubstr("7.2 cm"));
     press("Return");
     EXPECT_EQ(exported(), "road 10");
+}
+
+TEST_F(Assisting, TheWheelWidensTheGapBetweenConnectedPointsAndStepsThroughObjects) {
+    openYard();
+    press("alt+y");
+    clickOn(onTheCar);
+    EXPECT_THAT(caption(), HasSubstr("Connected: 7,200 points"));
+    const std::string before = caption();
+    click(at(onTheCar), WheelUp);
+    EXPECT_THAT(caption(), testing::AllOf(HasSubstr("the gap of"), testing::Ne(before)));
+    press("Escape y");
+    clickOn(onTheCar);
+    click(at(onTheCar), WheelUp);
+    EXPECT_THAT(caption(), HasSubstr("(+1)"));
+}
+
+TEST_F(Assisting, AnObjectOfAClassThatIsNotCountableGetsNoInstance) {
+    openYard();
+    press("8 y");
+    clickOn(onTheCar);
+    press("Return");
+    EXPECT_EQ(exported(), "car 80");
+}
+
+TEST_F(Assisting, LearningLabelsNothingUntilItIsAcceptedAsOneStep) {
+    openYard();
+    press("shift+l r");
+    const auto dab = [&](const char* key, const Vec3& low, const Vec3& high) {
+        press(key);
+        drag({at(low), at(high)});
+    };
+    dab("2", {0, -3, 0}, {14, 1, 0});
+    dab("4", {1, 11, 5}, {13, 13, 0.4});
+    const std::string dabs = exported();
+    EXPECT_GT(state().workspace.display.suggestionTint, 0);
+    EXPECT_THAT(dabs, HasSubstr("road mixed"));
+    press("ctrl+a");
+    EXPECT_THAT(exported(), testing::AllOf(HasSubstr("road 40"), HasSubstr("wall 50")));
+    press("ctrl+z");
+    EXPECT_EQ(exported(), dabs);
+    command("Colour by confidence");
+    EXPECT_EQ(state().workspace.display.base.column, "confidence");
+    press("shift+l");
+    EXPECT_EQ(state().workspace.display.suggestionTint, 0);
+    EXPECT_NE(state().workspace.display.base.column, "confidence");
 }
 
 TEST_F(Assisting, OneKeyLabelsTheGroundAndAnotherKeepsItFromALassoOnBothBackEnds) {

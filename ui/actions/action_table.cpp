@@ -58,7 +58,8 @@ ActionTable standardActions() {
         {"Assists", {
             {"tool.object", "Object: one click", "Y", "object"},
             {"assist.stack", "Correct the object with its scans stacked…", "Ctrl+Shift+Y"},
-            {"tool.surface", "Surface: grow from a click", "Shift+Y", "surface"}}},
+            {"tool.surface", "Surface: grow from a click", "Shift+Y", "surface"},
+            {"tool.connected", "Connected points: grow from a click", "Alt+Y"}}},
         {"Assists", {
             {"assist.ground", "Label the ground", "Ctrl+Shift+G", "ground"},
             {"assist.without-ground", "Take the ground out of play", "Alt+G", "without-ground"}}},

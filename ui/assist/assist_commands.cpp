@@ -45,6 +45,7 @@ void bindAssistCommands(Workbench& workbench) {
     bindAssist(workbench, "assist.fill", "Fill", [](const SessionState&) { return assist::Fill{}; });
     bindAssist(workbench, "assist.instances", "Instances",
                [](const SessionState& state) { return assist::Instances{classOf(state.rule.target)}; });
+    workbench.bindTool(connectedTool);
     workbench.bind("assist.stack", {[&workbench] { openStack(workbench); }});
     workbench.bindSwitch("assist.without-ground",
                          [](auto& state) -> auto& { return state.workspace.play.withoutGround; });

@@ -47,6 +47,9 @@ private:
         workbench_.bind("learn.accept", {[this] { accept(std::nullopt); }, {}, predicts});
         workbench_.bind("learn.accept-class",
                         {[this] { accept(classOf(session_.state().rule.target)); }, {}, predicts});
+        const auto acceptEverywhere = [this] { run(learning(acceptance(std::nullopt))); };
+        workbench_.bind("learn.accept-everywhere",
+                        {acceptEverywhere, {}, [this] { return predictor_.learning(); }});
         workbench_.bind("learn.split", {[this] {
                                             splitObjects_ = !splitObjects_;
                                             refresh();
@@ -54,12 +57,15 @@ private:
                                         [this] { return splitObjects_; }, predicts});
         workbench_.bind("learn.next-doubt", {[this] { flyToDoubt(); }, {}, predicts});
         const auto showsConfidence = [this] {
-            return session_.state().workspace.display.base.column == column::confidence;
+            return predictor_.on() &&
+                   session_.state().workspace.display.base.column == predictor_.confidenceColumn();
         };
         const auto toggleConfidence = [this, showsConfidence] {
-            const auto base =
-                showsConfidence() ? Display().base : decltype(Display::base){column::confidence};
-            session_.change([&](SessionState& state) { state.workspace.display.base = base; });
+            BaseColouring next{.column = predictor_.confidenceColumn(), .range = Interval{0, 1}};
+            if (showsConfidence()) next = colouringBefore_;
+            session_.change([&](SessionState& state) {
+                colouringBefore_ = std::exchange(state.workspace.display.base, next);
+            });
         };
         workbench_.bind("learn.show-confidence", {toggleConfidence, showsConfidence, predicts});
     }
@@ -98,12 +104,19 @@ private:
     }
 
     /// Within the selection, if there is one.
-    void accept(std::optional<ClassId> onlyClass) {
+    Acceptance acceptance(std::optional<ClassId> onlyClass) const {
         const SessionState& state = session_.state();
         Acceptance acceptance{state.rule.mode, predictor_.confidence(), onlyClass, nullptr, splitObjects_};
         if (state.hasMark(MarkKind::Selection)) acceptance.within = state.marks.at(MarkKind::Selection);
-        session_.edits().run("Prediction",
-                             command::RunAssist{accepting(predictor_.prediction(), acceptance), {}});
+        return acceptance;
+    }
+
+    void accept(std::optional<ClassId> onlyClass) {
+        run(accepting(predictor_.prediction(), acceptance(onlyClass)));
+    }
+
+    void run(Assist assist) {
+        session_.edits().run("Prediction", command::RunAssist{std::move(assist), {}});
         workbench_.view().tools().selector().clear();
     }
 
@@ -130,6 +143,7 @@ private:
     QLabel* status_ = plainLabel();
     QLabel* least_ = plainLabel();
     bool splitObjects_ = true;
+    BaseColouring colouringBefore_{.fitted = true};
     std::weak_ptr<const Prediction> doubted_;
     std::size_t doubtsVisited_ = 0;
 };
@@ -141,8 +155,9 @@ Feature learnFeature() {
               {{"learn.toggle", "Learn from my strokes", "Shift+L", "learn"},
                {"learn.accept", "Accept the prediction, in the selection if there is one", "Ctrl+A"},
                {"learn.accept-class", "Accept the prediction for the active class", "Ctrl+Shift+A"},
+               {"learn.accept-everywhere", "Predict and accept all that is in play, however far off"},
                {"learn.split", "Accept countable classes as objects"},
-               {"learn.next-doubt", "Fly to where a dab helps most", "Alt+Z"},
+               {"learn.next-doubt", "Fly to where a dab helps most", "Shift+Space"},
                {"learn.show-confidence", "Colour by confidence"},
                {"learn.open-folder", "Open a folder of predictions…"},
                {"learn.open-file", "Open a file of predictions…"}}}},

@@ -2,6 +2,7 @@
 
 #include <QPointer>
 
+#include "core/columns/columns.h"
 #include "core/review/outside_prediction.h"
 #include "ui/kit/text.h"
 
@@ -27,6 +28,8 @@ Predictor::Predictor(Session& session, QObject& parent) : QObject(&parent), sess
         startNextJob();
     });
     connect(&session, &Session::projectChanged, this, &Predictor::catchUp);
+    // The last sitting may have ended with a prediction on show.
+    forgetColumns();
 }
 
 void Predictor::startLearning() {
@@ -44,14 +47,18 @@ void Predictor::open(const Path& path) {
     const auto work = [self = QPointer(this), project = session_.project(), path](Progress& progress) {
         return [self, path, opened = openPrediction(*project, path, progress)] {
             if (!self) return;
-            self->stop();
-            self->outsideName_ = pathText((path / "").parent_path().filename()) +
-                                 (opened.hasConfidences ? "" : ", no confidences");
-            self->show(opened.prediction);
+            const QString name = pathText((path / "").parent_path().filename());
+            self->offer(opened.prediction, opened.hasConfidences ? name : name + ", no confidences");
             if (!opened.warnings.empty()) Q_EMIT self->session_.warned(linesText(opened.warnings));
         };
     };
     session_.jobs().run(Lane::Queries, "Opening the prediction", work);
+}
+
+void Predictor::offer(std::shared_ptr<const Prediction> prediction, const QString& name) {
+    if (learning()) stop();
+    outsideName_ = name;
+    show(std::move(prediction));
 }
 
 void Predictor::stop() {
@@ -59,14 +66,28 @@ void Predictor::stop() {
     learner_.reset();
     prediction_.reset();
     classes_ = 0;
-    session_.change([](SessionState& state) {
-        Workspace& workspace = state.workspace;
-        workspace.display.suggestionTint = 0;
-        workspace.play.fields.erase(column::confidence);
-        if (workspace.display.base.column == column::confidence) workspace.display.base = Display().base;
-    });
-    removePredictionColumns(*session_.project());
+    forgetColumns();
     Q_EMIT changed();
+}
+
+std::string Predictor::confidenceColumn() const {
+    const bool sourceHasOne =
+        session_.project()->derived<Columns>().has(std::string(sourcePrefix) + column::confidence);
+    return std::string(sourceHasOne ? derivedPrefix : "") + column::confidence;
+}
+
+void Predictor::forgetColumns() {
+    const Workspace& now = session_.state().workspace;
+    const auto isConfidence = [&](const std::string& name) {
+        return name.ends_with(column::confidence) && name == confidenceColumn();
+    };
+    Workspace without = now;
+    without.display.suggestionTint = 0;
+    std::erase_if(without.play.fields, [&](const auto& filter) { return isConfidence(filter.first); });
+    if (isConfidence(now.display.base.column)) without.display.base = {.fitted = true};
+    if (without.play != now.play || without.display != now.display)
+        session_.change([&](SessionState& state) { state.workspace = without; });
+    removePredictionColumns(*session_.project());
 }
 
 QString Predictor::status() const {

@@ -17,6 +17,9 @@ public:
 
     void startLearning();
     void open(const Path& path);
+    /// Shows a prediction from outside. In place of another such, it leaves the colouring and the filters
+    /// alone.
+    void offer(std::shared_ptr<const Prediction> prediction, const QString& name);
     void stop();
 
     bool learning() const { return learner_ != nullptr; }
@@ -26,6 +29,8 @@ public:
     /// A few words on what it is doing or showing.
     QString status() const;
 
+    /// The name by which to colour or filter.
+    std::string confidenceColumn() const;
     /// Less certain points are not tinted.
     double confidence() const { return confidence_; }
     void setConfidence(double confidence);
@@ -35,6 +40,7 @@ Q_SIGNALS:
 
 private:
     Focus focus() const;
+    void forgetColumns();
     void catchUp();
     void startNextJob();
     Jobs::Work following();

@@ -48,12 +48,14 @@ void Assistant::refine(const Step& step, const std::function<void()>& then) {
         const auto mark =
             std::make_shared<const Selection>(draft.changes(*project, open.workspace, open.rule, progress));
         return [this, then, mark, owner = open.draft, history = project->history(), points = mark->size(),
-                ownLabels = draft.hasOwnLabels(), trackedScans = draft.found.track.size()] {
+                ownLabels = draft.hasOwnLabels(), trackedScans = draft.found.track.size(),
+                length = draft.length] {
             if (!open_ || open_->draft != owner) return;
             open_->points = points;
             open_->ownLabels = ownLabels;
             open_->history = history;
             open_->trackedScans = trackedScans;
+            open_->length = length;
             session_.mark(MarkKind::Assist, mark);
             Q_EMIT changed();
             if (then) then();
@@ -72,40 +74,61 @@ void Assistant::click(const Pixel& pixel, Qt::KeyboardModifiers modifiers, const
     if (object && title() == objectTitle && (modifiers & (Qt::ShiftModifier | Qt::ControlModifier))) {
         refine(objectStep(shape, seen, modifiers.testFlag(Qt::ControlModifier)));
     } else if (!modifiers.testFlag(Qt::ControlModifier)) {
-        if (title() == objectTitle || title() == surfaceTitle) apply();
-        begin(object ? objectTitle : surfaceTitle,
-              object ? objectStep(shape, seen, false) : surfaceStep(shape, seen));
+        if (title() == objectTitle || widening_.contains(title())) apply();
+        begin(session_.state().tool.name, object ? objectStep(shape, seen, false) : floodStep(shape, seen));
     }
 }
 
 Assistant::Step Assistant::objectStep(const PointShape& shape, const Workspace& seen, bool excludes) const {
-    return
-        [shape, excludes, seen](Draft& draft, const Project& project, const Play& play, Progress& progress) {
-            const std::optional<Hit> hit = pick(project, *seen.camera, seen.play, shape);
-            if (!hit || (excludes && !draft.assist())) return;
-            auto object = std::get<assist::Object>(draft.assist().value_or(assist::Object{}));
-            (excludes ? object.clicks.outside : object.clicks.inside).push_back(*hit);
-            draft.find(object, project, play, progress);
-        };
-}
-
-Assistant::Step Assistant::surfaceStep(const PointShape& shape, const Workspace& seen) const {
-    return [shape, seen, tolerance = tolerance_](Draft& draft, const Project& project, const Play& play,
-                                                 Progress& progress) {
-        if (const std::optional<Hit> hit = pick(project, *seen.camera, seen.play, shape))
-            draft.find(assist::Surface{*hit, tolerance}, project, play, progress);
+    assist::Object fresh;
+    if (const LabelRule& rule = session_.state().rule; rule.mode != Mode::Delete)
+        fresh.clicks.classId = classOf(rule.target);
+    return [=](Draft& draft, const Project& project, const Play& play, Progress& progress) {
+        const std::optional<Hit> hit = pick(project, *seen.camera, seen.play, shape);
+        if (!hit || (excludes && !draft.assist())) return;
+        auto object = std::get<assist::Object>(draft.assist().value_or(fresh));
+        (excludes ? object.clicks.outside : object.clicks.inside).push_back(*hit);
+        draft.find(object, project, play, progress);
     };
 }
 
-bool Assistant::changeTolerance(double notches) {
-    if (title() != surfaceTitle) return false;
-    tolerance_ = std::clamp(tolerance_ * std::pow(1.2, notches), 0.01, GrownSurface::widestTolerance);
-    refine(
-        [tolerance = tolerance_](Draft& draft, const Project& project, const Play& play, Progress& progress) {
-            if (!draft.assist()) return;
-            draft.find(assist::Surface{std::get<assist::Surface>(*draft.assist()).click, tolerance}, project,
-                       play, progress);
-        });
+Assistant::Step Assistant::floodStep(const PointShape& shape, const Workspace& seen) const {
+    const Tool tool = session_.state().tool;
+    return [=, widening = widening_.at(tool.name)](Draft& draft, const Project& project, const Play& play,
+                                                   Progress& progress) {
+        const std::optional<Hit> hit = pick(project, *seen.camera, seen.play, shape);
+        if (!hit) return;
+        draft.find(tool == surfaceTool ? Assist(assist::Surface{*hit, {}, widening})
+                                       : assist::Connected{*hit, {}, widening},
+                   project, play, progress);
+    };
+}
+
+bool Assistant::turnWheel(double notches) {
+    double widening = 1;
+    if (title() == objectTitle) {
+        const long before = std::lround(open_->size);
+        open_->size = std::clamp<double>(open_->size + notches, -Clicks::mostSteps, Clicks::mostSteps);
+        if (std::lround(open_->size) == before) return true;
+    } else if (widening_.contains(title())) {
+        constexpr double widest = GrownSurface::widestTolerance / GrownSurface::usualTolerance;
+        widening = widening_[title()] =
+            std::clamp(widening_[title()] * std::pow(1.2, notches), 1 / widest, widest);
+    } else {
+        return false;
+    }
+    const auto size = static_cast<int>(std::lround(open_->size));
+    // A quick turn queues many steps, of which only the last is worth working out.
+    const int turn = ++*open_->turns;
+    refine([=, turns = open_->turns](Draft& draft, const Project& project, const Play& play,
+                                     Progress& progress) {
+        if (!draft.assist() || turn != *turns) return;
+        Assist assist = *draft.assist();
+        if (auto* object = std::get_if<assist::Object>(&assist)) object->clicks.size = size;
+        if (auto* surface = std::get_if<assist::Surface>(&assist)) surface->widening = widening;
+        if (auto* connected = std::get_if<assist::Connected>(&assist)) connected->widening = widening;
+        draft.find(assist, project, play, progress);
+    });
     return true;
 }
 
@@ -136,10 +159,17 @@ QString Assistant::caption() const {
     if (open_->workspace.play != session_.state().workspace.play)
         text += "\nIt covers what was in play when it began, which is not what shows now";
     text += "\nEnter applies, Esc drops";
-    if (open_->title == objectTitle) text += ", Shift+click adds, Ctrl+click excludes";
+    return text + wheelHint();
+}
+
+QString Assistant::wheelHint() const {
     if (open_->title == surfaceTitle)
-        text += QString(", the wheel changes the tolerance of %1 m").arg(tolerance_, 0, 'f', 3);
-    return text;
+        return ", the wheel changes the tolerance of " + lengthText(open_->length);
+    if (open_->title == connectedTitle) return ", the wheel changes the gap of " + lengthText(open_->length);
+    if (open_->title != objectTitle) return {};
+    const long size = std::lround(open_->size);
+    return ", Shift+click adds, Ctrl+click excludes, the wheel takes more or less" +
+           (size == 0 ? QString() : QString::asprintf(" (%+ld)", size));
 }
 
 }  // namespace stipple::ui

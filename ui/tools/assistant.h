@@ -8,6 +8,12 @@
 
 namespace stipple::ui {
 
+inline constexpr QLatin1StringView objectTitle("Object");
+inline constexpr QLatin1StringView surfaceTitle("Surface");
+inline constexpr QLatin1StringView connectedTitle("Connected");
+
+inline constexpr Tool connectedTool{"tool.connected", "Connected", Tool::Kind::Clicking};
+
 /// Runs the assists and highlights their result until it is applied or dropped. A result keeps the class, the
 /// mode and the play of the gesture that began it.
 class Assistant : public QObject {
@@ -25,11 +31,12 @@ public:
     /// `then` follows on the GUI thread if the step succeeds and the result is still wanted.
     void refine(const Step& step, const std::function<void()>& then = {});
 
-    /// With the object or the surface tool. Shift adds to the object and Ctrl excludes; a plain click applies
-    /// what the last one found, and starts anew.
+    /// With the object, surface or connected tool. Shift adds to the object and Ctrl excludes; a plain click
+    /// applies what the last one found, and starts anew.
     void click(const Pixel& pixel, Qt::KeyboardModifiers modifiers, const InImage& image = {});
-    /// These three return whether there was a result for them to act on.
-    bool changeTolerance(double notches);
+    /// These three return whether there was a result for them to act on. The wheel steps through an object's
+    /// candidates, a surface's tolerances or the gaps between connected points.
+    bool turnWheel(double notches);
     bool apply();
     bool drop();
 
@@ -51,6 +58,11 @@ private:
         std::optional<std::uint64_t> points;
         bool ownLabels = false;
         std::size_t trackedScans = 0;
+        /// In metres: the tolerance or the gap.
+        double length = 0;
+        /// The wheel's steps from the usual object, with what a touchpad has added toward the next.
+        double size = 0;
+        std::shared_ptr<std::atomic<int>> turns = std::make_shared<std::atomic<int>>();
         /// Where the history stood when the highlight was worked out.
         HistoryPosition history;
     };
@@ -58,14 +70,13 @@ private:
     /// Keeps the highlight true to the labels and the locks as they change.
     void refresh();
     Step objectStep(const PointShape& shape, const Workspace& seen, bool excludes) const;
-    Step surfaceStep(const PointShape& shape, const Workspace& seen) const;
+    Step floodStep(const PointShape& shape, const Workspace& seen) const;
+    QString wheelHint() const;
 
     Session& session_;
     std::optional<Open> open_;
-    double tolerance_ = GrownSurface::usualTolerance;
+    /// By title: the tolerance or the gap over the usual one. It holds from click to click.
+    std::map<QString, double> widening_{{surfaceTitle, 1}, {connectedTitle, 1}};
 };
-
-inline constexpr QLatin1StringView objectTitle("Object");
-inline constexpr QLatin1StringView surfaceTitle("Surface");
 
 }  // namespace stipple::ui

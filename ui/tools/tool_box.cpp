@@ -46,7 +46,7 @@ ToolBox::ToolBox(Session& session) : session_(session) {
     add({.apply = [this] { return selector_.apply(); },
          .drop = [this] { return selector_.clear(); },
          .caption = [this] { return selector_.caption(); }});
-    for (const Tool& tool : {objectTool, surfaceTool})
+    for (const Tool& tool : {objectTool, surfaceTool, connectedTool})
         add(tool, {std::bind_front(&Assistant::click, &assistant_)});
 }
 
@@ -136,7 +136,7 @@ bool ToolBox::turnWheel(const QWheelEvent& event) {
     const double notches = event.angleDelta().y() / 120.0;
     if (const ClickTool* tool = clickTool(); tool && tool->turnWheel && tool->turnWheel(notches)) return true;
     if (session_.state().tool != brushTool || !event.modifiers().testFlag(Qt::ControlModifier))
-        return notches == 0 || assistant_.changeTolerance(notches);
+        return notches == 0 || assistant_.turnWheel(notches);
     session_.change([notches](SessionState& state) { state.resizeBrush(notches); });
     return true;
 }

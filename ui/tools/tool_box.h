@@ -50,7 +50,7 @@ public:
     void press(const Pixel& pixel, Qt::KeyboardModifiers modifiers, const InImage& image = {});
     void move(const Pixel& pixel, const InImage& image = {});
     void release();
-    /// Returns whether a tool took it: it sizes the brush, and sets a surface's tolerance.
+    /// Returns whether a tool took it: it sizes the brush, and widens or narrows an assist.
     bool turnWheel(const QWheelEvent& event);
     /// Closes a polygon, or else applies what is pending.
     void confirm();

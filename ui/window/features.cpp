@@ -10,6 +10,7 @@
 #include "ui/columns/view_panel.h"
 #include "ui/commands/commands.h"
 #include "ui/help/first_steps.h"
+#include "ui/learn/learn_feature.h"
 #include "ui/panels/panels.h"
 #include "ui/remote/remote_feature.h"
 #include "ui/review/review_feature.h"
@@ -26,6 +27,7 @@ std::vector<Feature> features() {
     all.push_back(columnsFeature());
     all.push_back(boxesFeature());
     all.push_back(attributesFeature());
+    all.push_back(learnFeature());
     all.push_back(rulerFeature());
     all.push_back(scaleFeature());
     all.push_back(unitsFeature());

@@ -1,17 +1,39 @@
-// Scores the assists against the labels of each source: a SemanticKITTI sequence, or a classified airborne
-// file.
+// Scores the assists and the learner against the labels of each source: a SemanticKITTI sequence, a
+// classified airborne file, or a table top of the Object Segmentation Database.
+
+#include <fmt/ranges.h>
 
 #include <set>
 
 #include "core/assist/ground.h"
 #include "core/assist/propagate.h"
+#include "core/assist/surface.h"
 #include "core/base/stopwatch.h"
+#include "core/columns/stage.h"
 #include "core/spatial/neighbours.h"
 #include "tests/bench/assist/object_trial.h"
 #include "tests/bench/assist/pcl_baselines.h"
+#include "tests/bench/assist/stroke_trial.h"
 
 namespace stipple::bench {
 namespace {
+
+constexpr std::string_view usage =
+    R"(usage: assist_bench [--only PART]... [--seed N] [--no-class] [--each] SOURCE...
+  --only      ground, object, road, propagate or learn
+  --no-class  does not tell the object tool the class
+  --each      lists each object, and each class that is learned
+)";
+
+struct Options {
+    std::set<std::string> parts;
+    std::uint64_t seed = 0;
+    bool tellsClass = true;
+    bool listsEach = false;
+    std::vector<Path> sources;
+
+    bool wants(const char* part) const { return parts.empty() || parts.contains(part); }
+};
 
 void row(std::string_view measure, const std::string& value, const std::string& baseline,
          std::string_view target) {
@@ -57,16 +79,16 @@ double scoreGround(Truth& truth) {
     const double f1 = groundF1(truth.samples(), truth.membersOf(ground), airborne);
     const char* filter = airborne ? "PCL's morphological filter" : "PCL's approximate morphological filter";
     row("Ground, F1", fmt::format("{:.4f}", f1),
-        fmt::format("{:.4f}, {}", groundF1(all, theirs, airborne), filter), airborne ? "better" : "0.99");
+        fmt::format("{:.4f}, {}", groundF1(all, theirs, airborne), filter), airborne ? "better" : "0.98");
     row("Ground, ms a scan", fmt::format("{:.1f}", ourMs / scans.size()),
         fmt::format("{:.1f}", theirMs / scans.size()), airborne ? "" : "no more");
     return f1;
 }
 
-template <typename Value>
-double meanOf(const std::vector<ObjectTrial>& trials, Value value) {
+template <typename Trial, typename Value>
+double meanOf(const std::vector<Trial>& trials, Value value) {
     double sum = 0;
-    for (const ObjectTrial& trial : trials) sum += value(trial);
+    for (const Trial& trial : trials) sum += std::invoke(value, trial);
     return sum / static_cast<double>(trials.size());
 }
 
@@ -76,14 +98,33 @@ void printObjectScores(std::vector<ObjectTrial> trials) {
         const double mean = meanOf(trials, [&](const ObjectTrial& trial) { return trial.iou[click]; });
         row(measure, fmt::format("{:.3f} over {}", mean, trials.size()), "", target);
     };
-    score("Object, one click, mean IoU", 0, "0.87");
-    score("Object, three clicks, mean IoU", 2, "0.93");
+    score("Object, one click, mean IoU", 0, "0.90");
+    score("Object, three clicks, mean IoU", 2, "0.94");
     std::erase_if(trials, [](const ObjectTrial& trial) { return !trial.moving; });
     score("Moving object, one click, mean IoU", 0, "0.85");
 }
 
-std::vector<ObjectTrial> scoreObjects(Truth& truth) {
-    std::vector<ObjectTrial> trials = tryObjects(truth);
+void printTableScores(const std::vector<ObjectTrial>& trials) {
+    if (trials.empty()) return;
+    row("Thing on a table, one click, mean IoU",
+        fmt::format("{:.3f} over {}", meanOf(trials, [](const ObjectTrial& trial) { return trial.iou[0]; }),
+                    trials.size()),
+        fmt::format("{:.3f}, a plane and clusters", meanOf(trials, &ObjectTrial::plainIou)), "0.80");
+}
+
+std::vector<ObjectTrial> listedObjects(Truth& truth, const Options& options) {
+    std::vector<ObjectTrial> trials = tryObjects(truth, options.tellsClass);
+    if (!options.listsEach) return trials;
+    for (const ObjectTrial& trial : trials) {
+        row(fmt::format("Class {} instance {}, {} points", classOf(trial.object), instanceOf(trial.object),
+                        trial.points),
+            fmt::format("{:.2f}", fmt::join(trial.iou, ", ")), "", "");
+    }
+    return trials;
+}
+
+std::vector<ObjectTrial> scoreObjects(Truth& truth, const Options& options) {
+    std::vector<ObjectTrial> trials = listedObjects(truth, options);
     if (trials.empty()) return trials;
     printObjectScores(trials);
     double theirMs = 0;
@@ -139,24 +180,119 @@ void scorePropagation(const Truth& truth) {
         fmt::format("{:.2f}%", 100 * nearestRight / labelled), "98%");
 }
 
-void run(std::span<char*> sources) {
-    std::vector<ObjectTrial> trials;
-    double f1Sum = 0;
-    int sequences = 0;
-    for (const char* source : sources) {
-        Truth truth(source);
-        heading((Path(source) / "").parent_path().filename());
-        const double f1 = scoreGround(truth);
-        if (!truth.project().info().sequence) continue;
-        f1Sum += f1;
-        ++sequences;
-        std::ranges::copy(scoreObjects(truth), std::back_inserter(trials));
-        scorePropagation(truth);
+/// One click on the road point nearest the middle scan's sensor.
+double scoreRoad(const Truth& truth) {
+    const Project& project = truth.project();
+    const auto scan = static_cast<std::uint32_t>((project.info().scans.size() - 1) / 2);
+    const Vec3 sensor = project.info().scans[scan].pose.origin();
+    const Sample nearest = std::ranges::min(truth.samples(), {}, [&](const Sample& sample) {
+        return sample.scan == scan && classOf(sample.label) == 40 ? (sample.position - sensor).norm()
+                                                                  : infinity;
+    });
+    const std::vector<bool> taken = truth.membersOf(
+        GrownSurface(project, {}, hitOn(nearest), Progress()).within(GrownSurface::usualTolerance));
+    Confusion road;
+    Confusion ground;
+    for (std::size_t place = 0; place < taken.size(); ++place) {
+        const Sample& sample = truth.samples()[place];
+        const bool wanted = classOf(sample.label) == 40 || classOf(sample.label) == 60;
+        road.add(taken[place], wanted);
+        ground.add(sample.height.ground != 0, wanted);
     }
-    if (sequences < 2) return;
-    heading("All sequences");
-    row("Ground, mean F1", fmt::format("{:.4f}", f1Sum / sequences), "", "0.99");
-    printObjectScores(trials);
+    row("Road, one click, IoU", fmt::format("{:.3f}", road.iou()),
+        fmt::format("{:.3f}, all the ground", ground.iou()), "0.85");
+    return road.iou();
+}
+
+void printStrokeScores(const std::vector<StrokeTrial>& trials, bool airborne) {
+    if (trials.empty()) return;
+    const auto mean = [&](StrokeScores StrokeTrial::* who, double StrokeScores::* what) {
+        return meanOf(trials, [&](const StrokeTrial& trial) { return trial.*who.*what; });
+    };
+    const auto both = [&](StrokeScores StrokeTrial::* who) {
+        return fmt::format("{:.3f}, {:.3f}", mean(who, &StrokeScores::right),
+                           mean(who, &StrokeScores::meanIou));
+    };
+    row("Learn: right, mean IoU", both(&StrokeTrial::learned),
+        both(&StrokeTrial::nearest) + ", nearest label", airborne ? "a third of its errors" : "0.93, 0.72");
+    row("Confidence of 0.9 or more: share, right",
+        fmt::format("{:.3f}, {:.3f}", mean(&StrokeTrial::learned, &StrokeScores::sure),
+                    mean(&StrokeTrial::learned, &StrokeScores::sureRight)),
+        "", "0.5, 0.98");
+}
+
+StrokeTrial scoreStrokes(Truth& truth, const Options& options) {
+    const bool airborne = !truth.project().info().sequence;
+    const StrokeTrial trial = tryStrokes(truth, airborne ? 1 : 0.4, options.seed);
+    printStrokeScores({trial}, airborne);
+    for (const auto& [classId, iou] : trial.learned.iou) {
+        if (options.listsEach)
+            row(truth.project().schema()->describe(classId).name, fmt::format("{:.2f}", iou), "", "");
+    }
+    if (airborne) return trial;
+    const auto time = [&](const char* measure, double ms, const char* target) {
+        row(measure, fmt::format("{:.0f}, {:.1f}x", ms, ms / truth.importMs()),
+            fmt::format("{:.0f}, to import the scans", truth.importMs()), target);
+    };
+    time("First prediction, processor ms", trial.firstMs, "10x");
+    time("Stroke to prediction, processor ms", trial.strokeMs,
+         truth.isLongDrive() ? "3x that of ten scans" : "3x");
+    row("Learn, peak MB with the simulator's", fmt::format("{:.0f}", trial.peakMegabytes), "", "1,000");
+    return trial;
+}
+
+void run(const Options& options) {
+    std::vector<ObjectTrial> objects;
+    std::vector<ObjectTrial> things;
+    std::vector<StrokeTrial> strokes;
+    std::vector<double> grounds;
+    std::vector<double> roads;
+    for (const Path& source : options.sources) {
+        Truth truth(source);
+        heading((source / "").parent_path().filename());
+        if (stageOf(truth.project())->hasSupport()) {
+            const std::vector<ObjectTrial> trials = listedObjects(truth, options);
+            printTableScores(trials);
+            std::ranges::copy(trials, std::back_inserter(things));
+        } else if (truth.isLongDrive() || !truth.project().info().sequence) {
+            if (options.wants("ground") && !truth.isLongDrive()) scoreGround(truth);
+            if (options.wants("learn")) scoreStrokes(truth, options);
+        } else {
+            if (options.wants("ground")) grounds.push_back(scoreGround(truth));
+            if (options.wants("object"))
+                std::ranges::copy(scoreObjects(truth, options), std::back_inserter(objects));
+            if (options.wants("road")) roads.push_back(scoreRoad(truth));
+            if (options.wants("propagate")) scorePropagation(truth);
+            if (options.wants("learn")) strokes.push_back(scoreStrokes(truth, options));
+        }
+    }
+    if (options.sources.size() < 2) return;
+    heading("All sequences and table tops");
+    if (!grounds.empty())
+        row("Ground, least F1", fmt::format("{:.4f}", std::ranges::min(grounds)), "", "0.98");
+    printObjectScores(objects);
+    printTableScores(things);
+    if (!roads.empty())
+        row("Road, one click, mean IoU", fmt::format("{:.3f}", meanOf(roads, std::identity())), "", "0.85");
+    printStrokeScores(strokes, false);
+}
+
+Options optionsOf(const std::vector<std::string>& words) {
+    Options options;
+    for (std::size_t next = 0; next < words.size(); ++next) {
+        if (words[next] == "--only") {
+            options.parts.insert(words.at(++next));
+        } else if (words[next] == "--seed") {
+            options.seed = std::stoull(words.at(++next));
+        } else if (words[next] == "--no-class") {
+            options.tellsClass = false;
+        } else if (words[next] == "--each") {
+            options.listsEach = true;
+        } else {
+            options.sources.emplace_back(words[next]);
+        }
+    }
+    return options;
 }
 
 }  // namespace
@@ -164,11 +300,11 @@ void run(std::span<char*> sources) {
 
 int main(int count, char** arguments) {
     if (count < 2) {
-        fmt::print(stderr, "usage: assist_bench SOURCE...\n");
+        fmt::print(stderr, "{}", stipple::bench::usage);
         return 2;
     }
     try {
-        stipple::bench::run({arguments + 1, arguments + count});
+        stipple::bench::run(stipple::bench::optionsOf({arguments + 1, arguments + count}));
     } catch (const std::exception& error) {
         fmt::print(stderr, "{}\n", error.what());
         return 1;

@@ -14,10 +14,12 @@ struct ObjectTrial {
     /// After each of three clicks.
     std::array<double, 3> iou{};
     double firstClickMs = 0;
+    /// On a table top: for a plane and clusters.
+    double plainIou = 0;
 };
 
 /// For every instance with 200 points or more. The first click is on the point nearest the object's centroid
 /// in its fullest scan, and each further one in the middle of the largest remaining error.
-std::vector<ObjectTrial> tryObjects(Truth& truth);
+std::vector<ObjectTrial> tryObjects(Truth& truth, bool tellsClass);
 
 }  // namespace stipple::bench

@@ -7,17 +7,23 @@ namespace stipple::bench {
 
 Truth::Truth(const Path& source) {
     Progress progress;
+    const ProcessorTime importing;
     Importer(source, folder_ / "project", {}, progress).run(progress);
+    importMs_ = importing.milliseconds();
     forget();
-    samples_ = gather(*project_, queryInPlay(*project_, {}), progress);
-    for (std::size_t place = 0; place < samples_.size(); ++place) {
-        if (samples_[place].slot == 0) firstSampleOf_[samples_[place].node] = place;
+    if (const auto scans = static_cast<std::uint32_t>(project_->info().scans.size());
+        scans > 2 * scoredScans) {
+        window_ = {scans / 2, scans / 2 + scoredScans - 1};
+        importMs_ = importMs_ * scoredScans / scans;
     }
+    samples_ = gather(*project_, queryInPlay(*project_, {.window = window_}), progress);
+    for (std::size_t place = 0; place < samples_.size(); ++place)
+        firstSampleOf_.try_emplace(samples_[place].node, place - samples_[place].slot);
 }
 
 void Truth::forget() {
     project_.reset();
-    project_ = std::make_unique<Project>(folder_ / "project", Access::ReadOnly);
+    project_ = std::make_unique<Project>(folder_ / "project", Access::ReadWrite);
 }
 
 std::vector<Samples> Truth::byScan() const {
@@ -33,6 +39,10 @@ std::vector<bool> Truth::membersOf(const Selection& selection) const {
             members[firstSampleOf_.at(node) + slot] = true;
     }
     return members;
+}
+
+Hit hitOn(const Sample& sample) {
+    return {{sample.scan}, sample.position, sample.label, sample.node, sample.slot};
 }
 
 }  // namespace stipple::bench
