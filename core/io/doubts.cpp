@@ -16,8 +16,9 @@ void warnOfIdleFlags(const SourceFiles& files, const SourceOptions& given, Sourc
     const bool forScans = given.estimatePoses || given.autoPoses || given.every > 1 || given.timeRange;
     const bool forBag = !given.topic.empty() || !given.poseTopic.empty() || !given.fixedFrame.empty();
     for (const auto& [idle, flags] : {
-             std::pair(!given.columns.empty() && format != "csv" && format != "bin" && format != "npy",
-                       "--columns"),
+             std::pair(
+                 !given.columns.empty() && format != "csv" && format != "bin" && !format.starts_with("np"),
+                 "--columns"),
              {(given.recordWidth != 0 || given.doubles) && format != "bin", "--record-width or --doubles"},
              {!given.scene.empty() && files.scene.empty(), "--scene"},
              {forBag && !files.recording, "--topic, --pose-topic or --frame"},
@@ -27,6 +28,18 @@ void warnOfIdleFlags(const SourceFiles& files, const SourceOptions& given, Sourc
         if (idle)
             info.warnings.push_back(
                 fmt::format("{}: {} has no effect on this source", info.path.string(), flags));
+    }
+}
+
+void warnOfUnread(const ScanFiles& scan, const SourceOptions& given, SourceInfo& info) {
+    const Layout& layout = scan.cloud->layout();
+    if (!layout.passedOver.empty())
+        info.warnings.push_back(
+            fmt::format("{}: passed over {}", scan.points.string(), fmt::join(layout.passedOver, ", ")));
+    if (formatOf(scan.points).starts_with("np") && given.columns.empty() && !layout.guessedColumns.empty()) {
+        info.warnings.push_back(
+            fmt::format("{}: its columns are taken as {}, which is a guess; --columns names others",
+                        scan.points.string(), layout.guessedColumns));
     }
 }
 
@@ -72,8 +85,15 @@ void doubtLabelFields(const ScanFiles& scan, const SourceOptions& given, SourceI
 
 void doubtClasses(const SourceFiles& files, const SourceOptions& given, SourceInfo& info) {
     const ScanFiles& scan = files.scans[0];
-    if (info.ownClasses || given.fallbackSchema || !scan.labels.empty() || !scan.hasLabels()) return;
+    // The form of any other side file tells its data set.
+    const bool telling = !scan.labels.empty() && !formatOf(scan.labels).starts_with("np");
+    if (info.ownClasses || given.fallbackSchema || telling || !scan.hasLabels()) return;
     const std::string cause = "it has labels, but nothing says what their ids mean";
+    if (!given.asking && !info.schema.isUnlabelled(0)) {
+        return info.warnings.push_back(fmt::format(
+            "{}: {}, so the classes are only numbered, from 0; --classes takes a preset or a file",
+            scan.points.string(), cause));
+    }
     if (!given.asking) {
         info.warnings.push_back(
             fmt::format("{}: {}. The classes of {} are a guess, and under them 0 means unlabelled and may be "
@@ -113,6 +133,7 @@ void raiseDoubts(const SourceFiles& files, const SourceOptions& given, SourceInf
     if (given.edition != Edition::Open || given.schema) return;
     info.warnings.insert(info.warnings.begin(), files.warnings.begin(), files.warnings.end());
     warnOfIdleFlags(files, given, info);
+    warnOfUnread(files.scans[0], given, info);
     doubtLabelFields(files.scans[0], given, info);
     doubtClasses(files, given, info);
 }
@@ -126,6 +147,9 @@ void giveAccount(const SourceFiles& files, SourceInfo& info) {
     if (!info.reading.topic.empty()) points += fmt::format(" of {} (--topic)", info.reading.topic);
     if (!columns.empty()) points += fmt::format(", with the columns {} (--columns)", columns);
     info.account.insert(info.account.begin(), points + '.');
+    if (!info.posed)
+        info.account.emplace_back(
+            "Poses: none, so the scans open one at a time (--poses, --estimate-poses, --same-frame).");
     info.account.push_back(fmt::format("Labels: {} (--labels, --label-field).", labelsAccount(files)));
     info.account.push_back(
         fmt::format("Classes: {}{} (--classes).", info.schema.name, info.ownClasses ? "" : ", a guess"));

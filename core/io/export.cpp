@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "core/io/arrays/scenes.h"
 #include "core/io/formats/formats.h"
 #include "core/io/output/class_names.h"
+#include "core/io/output/nuscenes_export.h"
 #include "core/io/output/other_format.h"
 #include "core/io/output/same_format.h"
+#include "core/io/output/scene_export.h"
 #include "core/io/paths.h"
 #include "core/io/sequence/side_labels.h"
 #include "core/io/text/cells.h"
@@ -42,10 +45,11 @@ void exportFile(ExportJob& job, Path out, std::string format) {
         if (!format.empty() && format != formatOf(out)) out.replace_extension(format);
     }
     if (format.empty() && !job.files.sequence &&
-        (extensionOf(out) == ".label" || extensionOf(out) == ".labels")) {
+        (extensionOf(out) == ".label" || extensionOf(out) == ".labels" ||
+         out.string().ends_with(labelArrayEnding) || isPanoptic(out))) {
         job.begin(1);
-        writeSideLabels(job.files.scans[0].labels, job.info.scans[0].records, job.supplyFor(0), out,
-                        job.output);
+        writeSideLabels(job.files.scans[0].labels, job.info.scans[0].records, job.supplyFor(0),
+                        job.schema().deletedLabel(), out, job.output);
         job.relabels(job.files.scans[0].labels, out);
         return writeClassesBeyondPreset(job, classFileFor(job, out));
     }
@@ -55,11 +59,12 @@ void exportFile(ExportJob& job, Path out, std::string format) {
     }
     if (format.empty())
         format = !named.empty() ? named : out.has_extension() ? extensionOf(out) : formatOf(source);
-    requireWritable(out, format);
 
     // Text files differ in more than their names.
     const bool otherText = format == "csv" && out.has_extension() && extensionOf(out) != extensionOf(source);
-    if (job.files.sequence || otherText || !canPatch(job, format)) return convertToFile(job, out, format);
+    const bool patching = !job.files.sequence && !otherText && !isSceneFile(source) && canPatch(job, format);
+    if (!patching || isReadOnlyFormat(format)) requireWritable(out, format);
+    if (!patching) return convertToFile(job, out, format);
     patchFile(job, out, format);
     writeClassesBeyondPreset(job, classFileFor(job, out));
 }
@@ -69,15 +74,30 @@ void exportFolder(ExportJob& job, const Path& out, std::string format) {
     job.output.fillWholeFolders();
     const bool otherText = format == "csv" && extensionOf(source) != ".csv";
     if (format.empty()) format = formatOf(source);
-    requireWritable(out, format);
-    if (job.files.sequence && !otherText && canPatch(job, format)) {
-        patchSequence(job, out, format);
+    const bool patching = job.files.sequence && !otherText && canPatch(job, format);
+    if (!patching || isReadOnlyFormat(format)) requireWritable(out, format);
+    if (patching) {
+        job.files.scene.empty() ? patchSequence(job, out, format) : patchNuScenes(job, out);
         writeClassesBeyondPreset(job, out / "classes.json");
     } else if (format == kitti || format == "bin") {
         convertToKitti(job, out);
     } else {
         convertToFolder(job, out, format);
     }
+}
+
+/// Whether `out` is to be in Pointcept's layout.
+bool wantsScenes(const ExportJob& job, const Path& out, const std::string& format) {
+    if (format == "npy") return isSceneFile(out) || extensionOf(out) != ".npy";
+    const bool namesFile = !formatOf(out).empty() || extensionOf(out).starts_with(".label");
+    return format.empty() && (isSceneFile(out) || (isSceneFile(job.files.scans[0].points) && !namesFile));
+}
+
+void exportScenes(ExportJob& job, const Path& out) {
+    const Path folder = isSceneFile(out) ? absolute(out).parent_path() : out;
+    const bool patching =
+        job.options.format.empty() && isSceneFile(job.files.scans[0].points) && canPatch(job, "npy");
+    patching ? patchScenes(job, folder) : convertToScenes(job, folder);
 }
 
 std::vector<std::uint32_t> scansWithReplacedLabels(const ExportJob& job) {
@@ -93,7 +113,7 @@ std::vector<std::uint32_t> scansWithReplacedLabels(const ExportJob& job) {
 }  // namespace
 
 std::vector<std::string> exportFormats() {
-    return {kitti, "pcd", "ply", "las", "laz", "csv"};
+    return {kitti, "pcd", "ply", "las", "laz", "npy", "csv"};
 }
 
 std::vector<std::string> exportLabels(const Source& source, LabelFeed& labels, const Schema& schema,
@@ -116,7 +136,9 @@ std::vector<std::string> exportLabels(const Source& source, LabelFeed& labels, c
 
     const bool ownKitti =
         format.empty() && sequence && formatOf(out).empty() && formatOf(job.files.scans[0].points) == "bin";
-    if (format == kitti || ownKitti || (sequence && !chosen.merge)) {
+    if (wantsScenes(job, out, format)) {
+        exportScenes(job, out);
+    } else if (format == kitti || ownKitti || (sequence && !chosen.merge)) {
         exportFolder(job, out, format);
     } else {
         exportFile(job, out, format);

@@ -22,11 +22,13 @@ void openScan(ScanFiles& scan, const SourceOptions& options, const Progress& pro
     scan.cloud = openCloud(scan.points, options, progress);
     // A side file of the same name may belong to a twin in another format.
     const bool foundByName = options.labels.empty() && scan.labels.parent_path() == scan.points.parent_path();
-    if (foundByName && scan.cloud->labelFields().classId) {
+    if (scan.cloud->labelFields().classId && (foundByName || scan.labels.empty())) {
         scan.labels.clear();
         scan.labelsInExport.clear();
     }
-    if (!scan.labels.empty()) checkSideLabels(scan.labels, scan.points, scan.cloud->records());
+    for (const Path& labels : {scan.labels, scan.panoptic}) {
+        if (!labels.empty()) checkSideLabels(labels, scan.points, scan.cloud->records());
+    }
     if (!scan.annotationFolder.empty() && !scan.cloud->labelFields().classId) {
         scan.annotations = std::make_shared<RoomAnnotations>(scan.annotationFolder, progress);
     }
@@ -42,7 +44,7 @@ void openScans(SourceFiles& files, SourceOptions& options, Progress& progress) {
         files.scans[0].points.stem().extension() != ".pcd") {
         options.recordWidth = 4;
     }
-    const bool nuScenes = !files.scene.empty() && options.edition != Edition::First;
+    const bool nuScenes = !files.tables.empty() && options.edition != Edition::First;
     if (nuScenes && open && file_size(files.scans[0].points) % (5 * sizeof(float)) == 0)
         options.recordWidth = 5;
     openScan(files.scans[0], options, progress);

@@ -23,7 +23,7 @@ void readLabels(const Source& source, std::size_t scan, const LabelSink& sink) {
     std::vector<Label> labels;
     if (source.files() && !source.files()->scans[scan].labels.empty()) {
         constexpr std::uint64_t atOnce = 1 << 16;
-        SideLabelReader side(source.files()->scans[scan].labels);
+        SideLabelReader side(source.files()->scans[scan], source.info().schema.deletedLabel());
         const std::uint64_t records = source.info().scans[scan].records;
         for (std::uint64_t first = 0; first < records; first += atOnce) {
             labels.resize(std::min(atOnce, records - first));

@@ -1,6 +1,6 @@
 #include "core/rays/array_files.h"
 
-#include "core/io/output/output_file.h"
+#include "core/io/arrays/npy.h"
 #include "core/io/output/staged_output.h"
 #include "core/rays/ray_batch.h"
 
@@ -14,9 +14,10 @@ public:
 
     /// `type` is NumPy's name for a value, and `row` returns `columns` of them.
     template <typename Row>
-    void add(const std::string& name, const char* type, int columns, const Row& row) {
+    void add(const std::string& name, const char* type, unsigned columns, const Row& row) {
         OutputFile file(output_.stage(folder_ / (name + ".npy")));
-        file.append(header(type, columns));
+        const std::array<std::uint64_t, 2> axes{rows_, columns};
+        file.append(npyHeader(fmt::format("'{}'", type), std::span(axes).first(columns > 1 ? 2 : 1)));
         constexpr std::size_t chunkRows = 1 << 16;
         std::string bytes;
         for (std::size_t first = 0; first < rows_; first += chunkRows) {
@@ -32,14 +33,6 @@ public:
     void commit() { output_.commit(); }
 
 private:
-    /// The magic text, the version and the length of a description that is padded to 128 bytes in all.
-    std::string header(const char* type, int columns) const {
-        const std::string description =
-            fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},{}), }}", type, rows_,
-                        columns > 1 ? fmt::format(" {}", columns) : "");
-        return std::string("\x93NUMPY\x01\x00\x76\x00", 10) + fmt::format("{:117}\n", description);
-    }
-
     Path folder_;
     std::size_t rows_;
     StagedOutput output_;

@@ -85,27 +85,22 @@ public:
 
 private:
     void readScan(std::uint32_t scan, std::span<Label> labels) const override {
-        SideLabelReader(files_[scan]).read(labels);
+        SideLabelReader(files_[scan], classes.deletedLabel()).read(labels);
     }
 
     std::vector<Path> files_;
 };
 
-bool isLabelFile(const Path& file) {
-    return extensionOf(file) == ".label" || extensionOf(file) == ".labels" ||
-           file.string().ends_with("_lidarseg.bin");
-}
-
 std::vector<Path> labelFilesIn(const Path& folder) {
     std::vector<Path> files = fs::is_directory(folder) ? listFolder(folder) : std::vector<Path>();
-    std::erase_if(files, std::not_fn(isLabelFile));
+    std::erase_if(files, std::not_fn(isSideLabelFile));
     return files;
 }
 
 /// The folder of label files that `folder` offers, or nothing. A SemanticKITTI sequence is a source, with the
 /// labels that sources have.
 Path labelFolderIn(const Path& folder) {
-    if (!fs::is_directory(folder) || !findIn(folder, {"velodyne"}).empty()) return {};
+    if (!fs::is_directory(folder) || !findIn(folder, {"velodyne", "coord.npy"}).empty()) return {};
     for (const Path& place : {findIn(folder, {"predictions"}), findIn(folder, {"labels"}), folder}) {
         if (!labelFilesIn(place).empty()) return place;
     }
@@ -206,7 +201,7 @@ std::unique_ptr<LabelOrigin> openFiles(const Path& path, const LabelOrigin* refe
 }  // namespace
 
 bool holdsLabelsAlone(const Path& path) {
-    if (!fs::is_directory(path)) return isLabelFile(path);
+    if (!fs::is_directory(path)) return isSideLabelFile(path);
     if (labelFolderIn(path).empty()) return false;
     // A file beside the labels may be a report rather than a scan; a scan has a label file named after it.
     try {

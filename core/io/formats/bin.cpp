@@ -91,8 +91,19 @@ void doubtWidth(const File& file, int usual, SourceOptions options) {
     if (values.empty() || (!options.doubles && periods.allow(usual))) return;
     std::vector<Reading> readings;
     for (int width = 3; width <= widestGuessedRecord; ++width) {
-        if (file.size() % binLayout(width, options).width == 0 && periods.allow(width))
-            readings.push_back(readingOf(width, values, options));
+        const auto divides = [&](const Reading& narrower) {
+            return width % narrower.options.recordWidth == 0;
+        };
+        if (file.size() % binLayout(width, options).width != 0 || std::ranges::any_of(readings, divides) ||
+            !periods.allow(width))
+            continue;
+        if (width > usual && width % usual == 0 && !periods.isWider(width, usual)) continue;
+        readings.push_back(readingOf(width, values, options));
+        if (width != 6) continue;
+        SourceOptions coloured = options;
+        coloured.columns = "x,y,z,red,green,blue";
+        readings.push_back(readingOf(width, values, coloured));
+        readings.back().flag += " --columns " + coloured.columns;
     }
     if (readings.empty()) return;
     throw Ambiguous(file.path(), fmt::format("its values do not look like records of {} floats", usual),

@@ -14,11 +14,12 @@ struct Format {
 };
 
 constexpr Format formats[] = {
-    {".bin", "bin", openBin},   {".pcd", "pcd", openPcd},         {".ply", "ply", openPly},
-    {".las", "las", openLas},   {".laz", "laz", openLas},         {".csv", "csv", openText},
-    {".tsv", "csv", openText},  {".txt", "csv", openText},        {".xyz", "csv", openText},
-    {".asc", "csv", openText},  {".pts", "csv", openText},        {".xyzrgb", "csv", openText},
-    {".xyzn", "csv", openText}, {".e57", "e57", openScannerFile}, {".ptx", "ptx", openScannerFile},
+    {".bin", "bin", openBin},    {".pcd", "pcd", openPcd},    {".ply", "ply", openPly},
+    {".las", "las", openLas},    {".laz", "laz", openLas},    {".csv", "csv", openText},
+    {".tsv", "csv", openText},   {".txt", "csv", openText},   {".xyz", "csv", openText},
+    {".asc", "csv", openText},   {".pts", "csv", openText},   {".xyzrgb", "csv", openText},
+    {".xyzn", "csv", openText},  {".e57", "e57", openE57},    {".ptx", "ptx", openScannerFile},
+    {".npy", "npy", openArrays}, {".npz", "npz", openArrays},
 };
 
 const Format* findFormat(const Path& file) {

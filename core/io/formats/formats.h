@@ -18,6 +18,6 @@ std::unique_ptr<Cloud> openCloud(const Path& file, const SourceOptions& options,
 void requireWholePly(const Path& file);
 
 using CloudOpener = std::unique_ptr<Cloud>(const Path&, const SourceOptions&, const Progress&);
-CloudOpener openBin, openPcd, openPly, openLas, openText, openScannerFile;
+CloudOpener openBin, openPcd, openPly, openLas, openText, openScannerFile, openE57, openArrays;
 
 }  // namespace stipple

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/io/arrays/npy.h"
 #include "core/io/formats/headers.h"
 #include "core/io/output/record_encoder.h"
 
@@ -58,6 +59,14 @@ void writePcd(const ConvertedPoints& points, const Vec3& origin, OutputFile& out
 
 void writePly(const ConvertedPoints& points, const Vec3& origin, OutputFile& out) {
     writeBinary(points, Dialect::Ply, origin, out);
+}
+
+void writeNpy(const ConvertedPoints& points, OutputFile& out) {
+    const RecordEncoder columns = usualColumns(
+        points, Dialect::Text, points.summary().fitsFloat() ? Scalar::Float32 : Scalar::Float64, {});
+    out.append(
+        NpyArray{.rowAxes = {points.summary().count}, .layout = columns.layout, .structured = true}.header());
+    points.forEachBatch([&](const Batch& batch) { out.append(columns.encode(batch)); });
 }
 
 void writeText(const ConvertedPoints& points, char separator, OutputFile& out) {

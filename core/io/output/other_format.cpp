@@ -13,15 +13,6 @@
 namespace stipple {
 namespace {
 
-/// Among the source's scans, new files would be taken for more of them, and new poses for theirs.
-void stayOutOfSource(const ExportJob& job, const Path& out) {
-    std::error_code missing;
-    if (job.files.sequence && (equivalent(out, job.files.root, missing) ||
-                               equivalent(out, job.files.scans[0].points.parent_path(), missing))) {
-        failIn(out, "is the source, and this export would change more than its labels; choose another place");
-    }
-}
-
 Vec3 originFor(ExportJob& job, const ConvertedPoints& points, const std::string& format) {
     if (points.summary().fitsFloat() || (format != "pcd" && format != "ply")) return {};
     if (job.options.localOrigin) return points.summary().nearbyOrigin();
@@ -45,6 +36,7 @@ Vec3 writeCloud(ExportJob& job, std::span<const std::uint32_t> scans, const Path
     job.writeFile(out, format == "laz", [&](OutputFile& file) {
         if (format == "pcd") return writePcd(points, origin, file);
         if (format == "ply") return writePly(points, origin, file);
+        if (format == "npy") return writeNpy(points, file);
         if (las) return writeLas(points, job, file);
         const std::string extension = extensionOf(out);
         if (extension == ".pts") failIn(out, "PTS has no place for labels; export to .csv or .xyz");
@@ -70,13 +62,6 @@ Vec3 writeKittiScan(ExportJob& job, const ConvertedPoints& points, const Path& s
     OutputFile scanFile(job.output.stage(scan)), labelFile(job.output.stage(labels));
     writeBin(points, origin, scanFile, labelFile);
     return origin;
-}
-
-/// The pose of coordinates that are measured from `origin`.
-Pose measuredFrom(const Vec3& origin, Pose pose) {
-    const Vec3 moved = pose * origin;
-    for (int axis = 0; axis < 3; ++axis) pose.rows[4 * axis + 3] = moved[axis];
-    return pose;
 }
 
 std::string poseLine(const Pose& pose) {
@@ -146,6 +131,20 @@ void convertToBin(ExportJob& job, const Path& out) {
 }
 
 }  // namespace
+
+void stayOutOfSource(const ExportJob& job, const Path& out) {
+    std::error_code missing;
+    if (job.files.sequence && (equivalent(out, job.files.root, missing) ||
+                               equivalent(out, job.files.scans[0].points.parent_path(), missing))) {
+        failIn(out, "is the source, and this export would change more than its labels; choose another place");
+    }
+}
+
+Pose measuredFrom(const Vec3& origin, Pose pose) {
+    const Vec3 moved = pose * origin;
+    for (int axis = 0; axis < 3; ++axis) pose.rows[4 * axis + 3] = moved[axis];
+    return pose;
+}
 
 void convertToFile(ExportJob& job, const Path& out, const std::string& format) {
     job.begin(2);

@@ -4,6 +4,11 @@
 
 namespace stipple {
 
+/// Among the source's scans, new files would be taken for more of them, and new poses for theirs.
+void stayOutOfSource(const ExportJob& job, const Path& out);
+/// The pose of coordinates that are measured from `origin`.
+Pose measuredFrom(const Vec3& origin, Pose pose);
+
 /// Stages the chosen scans as the one new file `out`, with the classes beside it.
 void convertToFile(ExportJob& job, const Path& out, const std::string& format);
 

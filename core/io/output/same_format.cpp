@@ -77,7 +77,8 @@ void writePatched(ExportJob& job, std::uint32_t scan, const Patch& patch, const 
 void writeSide(ExportJob& job, std::uint32_t scan, const LabelSupply& supply, const Path& out) {
     const ScanFiles& files = job.files.scans[scan];
     job.relabels(files.labels, out);
-    if (writeSideLabels(files.labels, files.cloud->records(), supply, out, job.output)) {
+    if (writeSideLabels(files.labels, files.cloud->records(), supply, job.schema().deletedLabel(), out,
+                        job.output)) {
         job.note("These label files hold only classes, so instances are in .instances files beside them.");
     }
 }
@@ -86,6 +87,8 @@ void writeSide(ExportJob& job, std::uint32_t scan, const LabelSupply& supply, co
 std::string sideEnding(const ScanFiles& scan) {
     if (scan.labels.empty()) return scan.cloud->labelFields().classId ? "" : scan.cloud->sideExtension();
     const SideForm form = sideFormOf(scan.labels);
+    if (form == SideForm::Array)
+        return std::string(isPanoptic(scan.labels) ? panopticEnding : labelArrayEnding);
     return form == SideForm::Words ? ".label" : form == SideForm::Bytes ? "_lidarseg.bin" : ".labels";
 }
 
@@ -161,7 +164,7 @@ void patchSequence(ExportJob& job, const Path& out, const std::string& format) {
         }
         if (const std::string ending = sideEnding(files); !ending.empty()) {
             copyFile(job, files.points, copy);
-            writeSide(job, scan, job.supplyFor(scan), copy.replace_extension(ending));
+            writeSide(job, scan, job.supplyFor(scan), copy.replace_extension() += ending);
         } else {
             writePatched(job, scan, patches.at(scan), copy, formatOf(copy) == "laz");
         }

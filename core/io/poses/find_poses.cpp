@@ -56,6 +56,10 @@ std::optional<Reading> readingWithPoses(const Path& file, const SourceFiles& fil
 /// that lie beside a folder with a name such as Scans. The likeliest poses come first.
 std::vector<Path> textFilesNear(const SourceFiles& files) {
     std::vector<Path> near = listFolder(files.root);
+    if (const Path own = findIn(files.root, {"pose", "poses"}); is_directory(own)) {
+        // One with a file for each scan holds no pose file.
+        if (const std::vector<Path> inside = listFolder(own); inside.size() == 1) near.push_back(inside[0]);
+    }
     const std::string name = files.root.filename();
     const bool onlyScans =
         std::ranges::count(std::array{"scans", "pcd", "pcds", "clouds", "data"}, lowerCase(name)) > 0;
@@ -68,8 +72,9 @@ std::vector<Path> textFilesNear(const SourceFiles& files) {
     std::set<Path> scans;
     for (const ScanFiles& scan : files.scans) scans.insert(scan.points);
     std::erase_if(near, [&](const Path& file) {
-        const bool text =
-            formatOf(file) == "csv" || extensionOf(file) == ".tum" || file.filename() == "pose.json";
+        const bool text = formatOf(file) == "csv" || extensionOf(file) == ".tum" ||
+                          file.filename() == "pose.json" ||
+                          (formatOf(file) == "npy" && likelihoodRank(file) < std::size(poseWords));
         return !text || scans.contains(file);
     });
     std::ranges::sort(near, {}, [](const Path& file) { return std::pair(likelihoodRank(file), file); });

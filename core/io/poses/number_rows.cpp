@@ -1,12 +1,31 @@
 #include "core/io/poses/number_rows.h"
 
+#include "core/io/arrays/npy.h"
+#include "core/io/paths.h"
 #include "core/io/text/cells.h"
 #include "core/io/text/line_reader.h"
 
 namespace stipple {
+namespace {
+
+constexpr std::size_t mostRows = 20'000'000;
+
+std::vector<NumberRow> rowsOfArray(const Path& file) {
+    const NpyArray array = openNpy(wholeFile(file));
+    if (array.rows > mostRows) failIn(file, "has more than {} rows", mostRows);
+    NpyReader reader(array);
+    std::vector<NumberRow> rows;
+    while (rows.size() < array.rows) {
+        std::vector<double> numbers = reader.numbers(1);
+        rows.push_back({rows.size() + 1, fmt::format("{}", numbers[0]), false, std::move(numbers)});
+    }
+    return rows;
+}
+
+}  // namespace
 
 std::vector<NumberRow> readNumberRows(const Path& file, bool oneColumn) {
-    constexpr std::size_t mostRows = 20'000'000;
+    if (extensionOf(file) == ".npy") return rowsOfArray(file);
     std::vector<NumberRow> rows;
     LineReader lines(file);
     NumberParser parser;

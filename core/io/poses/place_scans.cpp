@@ -153,6 +153,7 @@ void applyPoses(FileSource& source, const FoundPoses& found, std::span<const std
         info.warnings.push_back(
             found.place + ": the scans are in the world frame already, so these poses do not move them");
     } else if (doubt) {
+        info.smeared = true;
         info.warnings.push_back(found.place + ": " + doubt->text);
     }
 }

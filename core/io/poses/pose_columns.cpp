@@ -36,6 +36,7 @@ bool holdsQuaternions(const std::vector<NumberRow>& rows, std::size_t first) {
 
 std::string formInHeader(const Path& file, const std::vector<NumberRow>& rows) {
     const std::size_t width = rows[0].numbers.size() + (rows[0].named ? 1 : 0);
+    if (rows[0].line == 1) return {};
     LineReader lines(file);
     for (auto line = lines.next(); line && line->number < rows[0].line; line = lines.next()) {
         const std::string_view text =

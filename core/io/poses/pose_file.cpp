@@ -87,6 +87,7 @@ std::vector<NumberRow> joinMatrixLines(const Path& file, const std::vector<Numbe
 
 /// Whether the text above the first row names the quaternion's w before its x, which is not TUM's order.
 bool realPartComesFirst(const Path& file, std::uint64_t firstRow) {
+    if (firstRow == 1) return false;
     LineReader lines(file);
     for (auto line = lines.next(); line && line->number < firstRow; line = lines.next()) {
         std::string text = lowerCase(line->text);

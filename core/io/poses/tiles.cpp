@@ -18,6 +18,10 @@ bool lieApart(const Box& first, const Box& second) {
 }  // namespace
 
 bool coverOneArea(const SourceFiles& files, std::vector<std::string>& warnings) {
+    // KITTI-360's labelled windows are in the frame of their drive.
+    if (files.scans[0].cloud->labelFields().instanceIncludesClass &&
+        files.scans[0].cloud->layout().find({"visible"}))
+        return true;
     const ScanFiles* named = nullptr;
     std::string system;
     Box previous;

@@ -4,6 +4,7 @@
 
 #include "core/io/output/staged_output.h"
 #include "core/io/paths.h"
+#include "core/io/sequence/source_files.h"
 #include "core/io/text/cells.h"
 
 namespace stipple {
@@ -39,6 +40,13 @@ std::uint64_t countLines(const Path& file) {
     std::uint64_t count = 0;
     while (nextLabelLine(file, lines, count == 0)) ++count;
     return count;
+}
+
+/// In bytes, or else in labels.
+std::uint64_t lengthOf(const Path& file) {
+    const SideForm form = sideFormOf(file);
+    if (form == SideForm::Array) return countLabelArray(file);
+    return form == SideForm::Lines ? countLines(file) : File(file, File::Mode::Read).size();
 }
 
 template <typename Stored>
@@ -114,8 +122,14 @@ void patchLines(const Path& original, std::uint32_t records, const LabelSupply& 
 
 }  // namespace
 
+bool isSideLabelFile(const Path& file) {
+    return extensionOf(file) == ".label" || extensionOf(file) == ".labels" ||
+           file.string().ends_with("_lidarseg.bin") || isLabelArray(file);
+}
+
 SideForm sideFormOf(const Path& file) {
     const std::string extension = extensionOf(file);
+    if (extension == ".npy" || extension == ".npz") return SideForm::Array;
     return extension == ".label" ? SideForm::Words : extension == ".bin" ? SideForm::Bytes : SideForm::Lines;
 }
 
@@ -130,8 +144,7 @@ void checkSideLabels(const Path& file, const Path& scan, std::uint32_t records) 
                amount % perLabel == 0 ? "" : " and part of another", scan.filename().string(), records);
     };
     const SideForm form = sideFormOf(file);
-    require(file, form == SideForm::Lines ? countLines(file) : File(file, File::Mode::Read).size(),
-            form == SideForm::Words ? sizeof(Label) : 1);
+    require(file, lengthOf(file), form == SideForm::Words ? sizeof(Label) : 1);
     if (const Path instances = instanceFileOf(file); form != SideForm::Words && exists(instances)) {
         require(instances, File(instances, File::Mode::Read).size(), sizeof(InstanceId));
     }
@@ -139,8 +152,7 @@ void checkSideLabels(const Path& file, const Path& scan, std::uint32_t records) 
 
 std::uint32_t countSideLabels(const Path& file) {
     const SideForm form = sideFormOf(file);
-    const std::uint64_t amount =
-        form == SideForm::Lines ? countLines(file) : File(file, File::Mode::Read).size();
+    const std::uint64_t amount = lengthOf(file);
     const std::uint64_t perLabel = form == SideForm::Words ? sizeof(Label) : 1;
     if (amount % perLabel != 0)
         failIn(file, "wrong length: it holds {} labels and part of another", amount / perLabel);
@@ -148,11 +160,18 @@ std::uint32_t countSideLabels(const Path& file) {
     return static_cast<std::uint32_t>(amount / perLabel);
 }
 
-SideLabelReader::SideLabelReader(const Path& file) : form_(sideFormOf(file)), file_(file, File::Mode::Read) {
+SideLabelReader::SideLabelReader(const Path& file, Label unlabelled)
+    : form_(sideFormOf(file)), file_(file, File::Mode::Read) {
     if (form_ == SideForm::Lines) lines_.emplace(file);
+    if (form_ == SideForm::Array) array_.emplace(file, unlabelled);
     if (form_ != SideForm::Words && exists(instanceFileOf(file))) {
         instances_.emplace(instanceFileOf(file), File::Mode::Read);
     }
+}
+
+SideLabelReader::SideLabelReader(const ScanFiles& scan, Label unlabelled)
+    : SideLabelReader(scan.labels, unlabelled) {
+    if (!scan.panoptic.empty() && !array_ && !instances_) panoptic_.emplace(scan.panoptic, unlabelled);
 }
 
 void SideLabelReader::read(std::span<Label> labels) {
@@ -160,6 +179,8 @@ void SideLabelReader::read(std::span<Label> labels) {
         file_.read(next_ * sizeof(Label), std::as_writable_bytes(labels));
     } else if (form_ == SideForm::Bytes) {
         std::ranges::copy(readArray<std::uint8_t>(file_, next_, labels.size()), labels.begin());
+    } else if (array_) {
+        array_->read(labels);
     } else {
         for (std::size_t i = 0; i < labels.size(); ++i) {
             const auto line = nextLabelLine(file_.path(), *lines_, next_ + i == 0);
@@ -172,14 +193,20 @@ void SideLabelReader::read(std::span<Label> labels) {
         for (std::size_t i = 0; i < labels.size(); ++i)
             labels[i] = makeLabel(classOf(labels[i]), instances[i]);
     }
+    if (panoptic_) {
+        std::vector<Label> objects(labels.size());
+        panoptic_->read(objects);
+        for (std::size_t i = 0; i < labels.size(); ++i)
+            labels[i] = classOf(objects[i]) == labels[i] ? objects[i] : labels[i];
+    }
     next_ += labels.size();
 }
 
-bool writeSideLabels(const Path& original, std::uint32_t records, const LabelSupply& supply,
+bool writeSideLabels(const Path& original, std::uint32_t records, const LabelSupply& supply, Label unlabelled,
                      const Path& destination, StagedOutput& output) {
-    OutputFile out(output.stage(destination));
     const SideForm form = sideFormOf(destination);
     if (form == SideForm::Words) {
+        OutputFile out(output.stage(destination));
         forEachBatch(records, supply,
                      [&](std::span<const Label> labels) { out.append(std::as_bytes(labels)); });
         return false;
@@ -190,7 +217,11 @@ bool writeSideLabels(const Path& original, std::uint32_t records, const LabelSup
         supply(first, labels);
         anyInstance = anyInstance || std::ranges::any_of(labels, instanceOf);
     };
-    if (form == SideForm::Bytes) {
+    if (form == SideForm::Array) {
+        std::vector<Label> labels(records);
+        watched(0, labels);
+        if (writeLabelArray(original, labels, unlabelled, destination, output)) anyInstance = false;
+    } else if (OutputFile out(output.stage(destination)); form == SideForm::Bytes) {
         writeBytes(records, watched, destination, out);
     } else if (!original.empty() && sideFormOf(original) == SideForm::Lines) {
         patchLines(original, records, watched, out);

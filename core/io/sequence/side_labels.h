@@ -1,12 +1,13 @@
 #pragma once
 
 // Labels in a file of their own, in the order of the records. The extension gives the form: .label has 32
-// bits for each record (SemanticKITTI), .bin has a byte (nuScenes lidarseg), and anything else a line
-// (Semantic3D). The last two hold only classes, so their instances go in a further file, with 16 bits for
-// each record.
+// bits for each record (SemanticKITTI), .bin has a byte (nuScenes lidarseg), .npy and .npz are arrays, and
+// anything else has a line (Semantic3D). Instances that a form cannot hold go in a further file, with 16 bits
+// for each record.
 
 #include <optional>
 
+#include "core/io/arrays/label_arrays.h"
 #include "core/io/output/label_supply.h"
 #include "core/io/output/output_file.h"
 #include "core/io/text/line_reader.h"
@@ -15,9 +16,12 @@
 namespace stipple {
 
 class StagedOutput;
+struct ScanFiles;
 
-enum class SideForm { Words, Bytes, Lines };
+enum class SideForm { Words, Bytes, Lines, Array };
 
+/// Whether `file` holds labels and no points.
+bool isSideLabelFile(const Path& file);
 SideForm sideFormOf(const Path& file);
 Path instanceFileOf(const Path& sideFile);
 
@@ -28,7 +32,9 @@ std::uint32_t countSideLabels(const Path& file);
 
 class SideLabelReader {
 public:
-    explicit SideLabelReader(const Path& file);
+    /// An array's negative values are `unlabelled`.
+    SideLabelReader(const Path& file, Label unlabelled);
+    SideLabelReader(const ScanFiles& scan, Label unlabelled);
 
     /// The next labels.
     void read(std::span<Label> labels);
@@ -37,13 +43,14 @@ private:
     SideForm form_;
     File file_;
     std::optional<LineReader> lines_;
+    std::optional<LabelArrayReader> array_, panoptic_;
     std::optional<File> instances_;
     std::uint64_t next_ = 0;
 };
 
-/// Stages the side file `destination`. Lines keep their spelling in `original`, which may be empty. Returns
-/// whether instances went to a further file.
-bool writeSideLabels(const Path& original, std::uint32_t records, const LabelSupply& supply,
+/// Stages the side file `destination`. Lines and arrays keep their form in `original`, which may be empty.
+/// Returns whether instances went to a further file.
+bool writeSideLabels(const Path& original, std::uint32_t records, const LabelSupply& supply, Label unlabelled,
                      const Path& destination, StagedOutput& output);
 
 }  // namespace stipple

@@ -25,6 +25,9 @@ struct ScanFiles {
     std::shared_ptr<const RoomAnnotations> annotations;
     /// For a scan that is only a part of `points`, the name that it goes by.
     std::string partName;
+    /// nuScenes's name for the scan, its panoptic labels if they exist, and where an export puts those.
+    std::string token;
+    Path panoptic, panopticInExport;
 
     std::string name() const { return partName.empty() ? points.filename().string() : partName; }
     bool hasLabels() const { return !labels.empty() || annotations || cloud->labelFields().classId; }
@@ -44,6 +47,9 @@ struct SourceFiles {
     std::vector<ScanFiles> scans;
     /// The nuScenes scene that the scans belong to.
     std::string scene;
+    /// For a data set in nuScenes's layout, the folder of its tables, and the classes that they define.
+    Path tables;
+    std::optional<Schema> classes;
     /// What gave the scans their own poses, for a message.
     std::string posesFrom = "the data set's tables";
     /// The scans are the messages of a bag, and have no files of their own.
@@ -52,7 +58,8 @@ struct SourceFiles {
     std::vector<std::string> warnings;
 };
 
-/// The key frames of one scene, if `folder` is a nuScenes data set or its folder of tables.
+/// The key frames of one scene, if `folder` is a nuScenes data set or its folder of tables. No scans, if the
+/// tables name none of those that are there.
 std::optional<SourceFiles> findNuScenes(const Path& folder, const SourceOptions& options);
 
 struct NuScenesImage {
@@ -64,6 +71,8 @@ struct NuScenesImage {
     Path calibration;
     /// From its scan's frame, through the world: the car moves between a scan and its image.
     Pose toPixels;
+    /// Its camera_distortion, which only some data sets give.
+    std::vector<double> distortion;
 };
 
 /// The images of that scene's key frames that are present. None if `folder` is not nuScenes.

@@ -83,6 +83,8 @@ struct Layout {
     std::string guessedColumns;
     /// Where a PCD header says that the sensor was.
     Pose viewpoint;
+    /// What else the file holds that is not read, such as "its images".
+    std::vector<std::string> passedOver;
 
     /// Appends a field to the record.
     Field& add(std::string name, Scalar type, std::size_t count = 1);

@@ -40,8 +40,9 @@ public:
                        cells_);
             while (cells_.size() > (row + 1) * width_ && cells_.back().empty()) cells_.pop_back();
             if (cells_.size() == (row + 1) * width_) continue;
-            failIn(rows_.file, "line {} has {} values, but there are {} columns", lineNumbers_[row],
-                   cells_.size() - row * width_, width_);
+            failIn(rows_.file, "line {} has {} values, but there are {} columns: \"{}\"", lineNumbers_[row],
+                   cells_.size() - row * width_, width_,
+                   excerpt(std::string_view(text_).substr(places[row].first, places[row].second)));
         }
     }
 

@@ -141,6 +141,26 @@ TEST_F(FoundData, ABinFileOfAnotherWidthIsAskedAbout) {
               (Labels{{7}}));
 }
 
+TEST_F(FoundData, LasersThatFireInTurnAreNoWiderRecordButScoresAre) {
+    std::mt19937 random(1);
+    const auto unit = [&] { return std::uniform_real_distribution<float>()(random); };
+    std::vector<float> sweep, threes, painted, grid;
+    for (int i = 0; i < 6000; ++i) {
+        const int firing = i / 16;
+        const float range = i % 2 == 0 ? 6 : 20, x = range * std::cos(0.017F * static_cast<float>(firing)),
+                    y = range * std::sin(0.017F * static_cast<float>(firing)), z = i % 2 == 0 ? -1.5F : 3;
+        sweep.insert(sweep.end(), {x, y, z, unit()});
+        threes.insert(threes.end(), {x, y, z});
+        painted.insert(painted.end(),
+                       {40 * unit() - 20, 40 * unit() - 20, -unit(), unit(), unit(), unit(), unit(), unit()});
+        grid.insert(grid.end(), {static_cast<float>(i % 4), static_cast<float>(firing % 9), -unit(), 0});
+    }
+    EXPECT_EQ(recordsOf(*open(with("a.bin", bytesOf(sweep)))).size(), 6000);
+    EXPECT_EQ(recordsOf(*open(with("a.bin", bytesOf(grid)))).size(), 6000);
+    EXPECT_THAT(refusal(with("a.bin", bytesOf(threes))), HasSubstr("choose --record-width 3"));
+    EXPECT_THAT(refusal(with("a.bin", bytesOf(painted))), HasSubstr("choose --record-width 8"));
+}
+
 TEST_F(FoundData, OustersColumnsAreFoundUnlessAProjectWasMadeWithoutThem) {
     const Path file =
         with("a.csv",
