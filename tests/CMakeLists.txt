@@ -49,7 +49,8 @@ stipple_add_tests(fault_tests FOLDERS faults)
 
 stipple_glob(sources fuzz/*_targets.cpp)
 add_library(stipple_fuzz_targets STATIC ${sources})
-target_link_libraries(stipple_fuzz_targets PUBLIC stipple_test_support PRIVATE PkgConfig::zstd)
+target_link_libraries(stipple_fuzz_targets PUBLIC stipple_test_support PRIVATE stipple_ui PkgConfig::zstd)
+add_dependencies(stipple_fuzz_targets read-mesh)
 stipple_add_tests(parser_tests FOLDERS fuzz/mutation LIBRARIES stipple_fuzz_targets)
 # Only Clang can link the fuzzer, but every build compiles it.
 if(STIPPLE_SANITIZE MATCHES address)

@@ -17,6 +17,11 @@ target_link_libraries(stipple_ui PUBLIC stipple_core Qt6::Widgets PRIVATE stippl
 # Only remote/ needs it, and names its headers in full.
 target_link_libraries(stipple_ui INTERFACE $<LINK_ONLY:Qt6::Network>)
 
+if(STIPPLE_SANITIZE MATCHES address)
+  # The coverage that guides the fuzzer.
+  target_compile_options(stipple_ui PRIVATE -fsanitize=fuzzer-no-link)
+endif()
+
 set_source_files_properties(window/about.cpp PROPERTIES COMPILE_DEFINITIONS
   "STIPPLE_VERSION=\"${PROJECT_VERSION}\";\
 STIPPLE_LIBRARIES=\"Qt ${Qt6_VERSION}, VTK ${vtk_VERSION}, PCL ${pcl_VERSION}, Eigen ${Eigen3_VERSION}, SQLite ${SQLite3_VERSION}, \

@@ -1,6 +1,8 @@
 #include "core/cameras/calibration.h"
 #include "core/rays/camera_rays.h"
+#include "core/rays/mesh_file.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/meshes.h"
 
 namespace stipple::test {
 namespace {
@@ -24,10 +26,29 @@ FuzzCases calibrationCases(const Path& folder) {
             fileCase(folder / "frames.json", [=] { castFrom(readFrames(folder / "frames.json")); })};
 }
 
+/// The reader is a program of its own, so this tries what comes back from it, and that its crashes become
+/// errors.
+FuzzCases meshCases(const Path& folder) {
+    FuzzCases cases;
+    for (const std::string extension : {"obj", "stl", "ply"}) {
+        const Path file = folder / ("box." + extension);
+        writeFile(file, meshText(boxMesh({{0, 0, 0}, {1, 2, 3}}), extension));
+        cases.push_back(fileCase(file, [file] {
+            const Mesh mesh = readMesh(file, Progress());
+            for (const auto& triangle : mesh.triangles) {
+                for (const std::uint32_t corner : triangle) {
+                    if (!mesh.vertices.at(corner).finite()) throw std::logic_error("a corner is not finite");
+                }
+            }
+        }));
+    }
+    return cases;
+}
+
 }  // namespace
 
 FuzzTargets cameraFuzzTargets() {
-    return {{"calibration", calibrationCases}};
+    return {{"calibration", calibrationCases}, {"meshes", meshCases}};
 }
 
 }  // namespace stipple::test

@@ -1,5 +1,6 @@
 #include <stdexcept>
 
+#include "core/io/arrays/zip.h"
 #include "core/io/export.h"
 #include "core/io/formats/formats.h"
 #include "core/io/schema_file.h"
@@ -7,6 +8,7 @@
 #include "core/project/importer.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/clouds.h"
+#include "tests/support/made_files.h"
 
 namespace stipple::test {
 namespace {
@@ -41,7 +43,8 @@ void useSource(const Path& path, const Path& scratch) {
     }
     if (mixed % 8 == 0) Importer(path, scratch / "project", {}, progress, tinyBudgets).run(progress);
     OneLabel labels;
-    exportLabels(*source, labels, source->info().schema, scratch / path.filename(), {}, progress);
+    const Path out = scratch / (isReadOnlyFormat(formatOf(path)) ? "cloud.ply" : path.filename());
+    exportLabels(*source, labels, source->info().schema, out, {}, progress);
 }
 
 using Files = std::vector<std::pair<std::string, std::string>>;
@@ -118,6 +121,39 @@ FuzzCases textCases(const Path& folder) {
                  {"counted.pts", "1\n1.5 2 3 -900 10 20 30\n1\n4.5 5 6 800 40 50 60\n"}});
 }
 
+FuzzCases arrayCases(const Path& folder) {
+    const std::string points = npyFile("'>f2'", "(2, 3)", "<\0@\0B\0D\0E\0F\0"s, true),
+                      labels = npyFile("'|i1'", "(2, 1)", "\xff\3");
+    writeFile(folder / "seed/points", points);
+    writeFile(folder / "seed/labels", labels);
+    OutputFile zip(folder / "seed/both");
+    writeZip(std::array{wholeFile(folder / "seed/points", "coord.npy"),
+                        wholeFile(folder / "seed/labels", "label.npy")},
+             zip);
+    FuzzCases cases = cloudCases(
+        folder, {{"named.npy", tableAs(folder, "npy")}, {"both.npz", readFile(folder / "seed/both")}});
+    addPartCases(
+        cases, folder, "scene",
+        {{"scene/coord.npy", points}, {"scene/segment.npy", labels}, {"scene/instance.npy", labels}});
+    return cases;
+}
+
+FuzzCases e57Cases(const Path& folder) {
+    const E57Station cartesian{{{"cartesianX", {1, 2}},
+                                {"cartesianY", {3, 4}, -9, 90, 0.5},
+                                {"cartesianZ", {5, 5}, 5, 5},
+                                {"colorRed", {0, 9}, 0, 255}}};
+    const E57Station spherical{
+        {{"sphericalRange", {2}}, {"sphericalAzimuth", {0}}, {"sphericalElevation", {1}}},
+        "<pose><rotation><w>1</w><z>1</z></rotation><translation><x>9</x></translation></pose>"};
+    FuzzCases cases = cloudCases(folder, {{"site.e57", e57File({cartesian, spherical}, 8)}});
+    // Otherwise nearly all input would stop at a checksum.
+    cases.push_back({cases[0].seed, [feed = cases[0].feed](std::string_view bytes) {
+                         feed(withE57Checksums(std::string(bytes)));
+                     }});
+    return cases;
+}
+
 void writeDrive(const Path& folder) {
     Random random(1);
     randomDrive(random, {}, 2, 12).writeSequence(folder);
@@ -173,6 +209,8 @@ FuzzCases nuScenesCases(const Path& folder) {
           R"([{"token":"c","translation":[1,0,2],"rotation":[1,0,0,0],"camera_intrinsic":[[9,0,5],[0,9,5],[0,0,1]]}])"},
          {"set/v1.0-mini/lidarseg.json",
           R"([{"token":"l","sample_data_token":"a","filename":"lidarseg/v1.0-mini/a_lidarseg.bin"}])"},
+         {"set/v1.0-mini/category.json",
+          R"([{"token":"k","name":"car","index":17},{"token":"m","name":"bus"}])"},
          {"set/lidarseg/v1.0-mini/a_lidarseg.bin", "\x11"}});
     return cases;
 }
@@ -212,8 +250,10 @@ FuzzCase fileCase(const Path& file, const std::function<void()>& use) {
 }
 
 FuzzTargets sourceFuzzTargets() {
-    return {{"pcd", pcdCases},    {"ply", plyCases},    {"las", lasCases},           {"text", textCases},
-            {"scans", scanCases}, {"poses", poseCases}, {"nuscenes", nuScenesCases}, {"classes", classCases}};
+    return {
+        {"pcd", pcdCases},      {"ply", plyCases},    {"las", lasCases},           {"text", textCases},
+        {"scans", scanCases},   {"poses", poseCases}, {"nuscenes", nuScenesCases}, {"classes", classCases},
+        {"arrays", arrayCases}, {"e57", e57Cases}};
 }
 
 }  // namespace stipple::test

@@ -24,12 +24,14 @@ FuzzTargets sourceFuzzTargets();
 FuzzTargets boxFuzzTargets();
 FuzzTargets cameraFuzzTargets();
 FuzzTargets projectFuzzTargets();
+FuzzTargets windowFuzzTargets();
 
 inline FuzzTargets fuzzTargets() {
     FuzzTargets all = sourceFuzzTargets();
     all.merge(boxFuzzTargets());
     all.merge(cameraFuzzTargets());
     all.merge(projectFuzzTargets());
+    all.merge(windowFuzzTargets());
     return all;
 }
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/io/text/json_depth.h"
 #include "core/project/project.h"
 
 namespace stipple::ui {
@@ -23,18 +24,21 @@ void forEachChoice(Request& request, Visit visit) {
     visit("image_colours", request.options.imageColours);
     visit("classes_only", request.options.classesOnly);
     visit("local_origin", request.options.localOrigin);
+    visit("ignore_index", request.options.ignoreIndex);
 }
 
 }  // namespace
 
 std::optional<ExportRequest> lastExport(const Project& project) try {
-    const Json json = Json::parse(project.setting(settingName).value_or(""));
+    const std::string saved = project.setting(settingName).value_or("");
+    checkJsonDepth(saved);
+    const Json json = Json::parse(saved);
     ExportRequest request;
     forEachChoice(request, [&](const char* key, auto& value) { value = json.value(key, value); });
     if (json.contains("scans"))
         request.options.scans = json["scans"].get<std::pair<std::uint32_t, std::uint32_t>>();
     return request;
-} catch (const Json::exception&) {
+} catch (const std::exception&) {
     return std::nullopt;
 }
 
