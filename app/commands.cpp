@@ -35,6 +35,7 @@ void runImport(const Path& source, const Path& project, const SourceOptions& opt
     Importer importer(source, project, options, progress);
     printNotes("warning", importer.warnings());
     importer.run(progress);
+    printForPerson(importer.source().account);
 }
 
 void runApply(const Path& project, const Path& script, bool readOnly) {

@@ -45,6 +45,11 @@ void TerminalProgress::show(const std::string& stage, int percent) {
     }
 }
 
+void printForPerson(const std::vector<std::string>& lines) {
+    if (!errorsGoToTerminal()) return;
+    for (const std::string& line : lines) fmt::print(stderr, "{}\n", line);
+}
+
 void printNotes(const char* kind, const std::vector<std::string>& notes) {
     for (const std::string& note : notes) fmt::print(stderr, "stipple: {}: {}\n", kind, note);
 }

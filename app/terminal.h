@@ -28,6 +28,8 @@ private:
     int tenthsShown_ = 0;
 };
 
+/// On standard error, if that is a terminal. A script gets nothing.
+void printForPerson(const std::vector<std::string>& lines);
 /// Each on a line of standard error, after the program's name and `kind`.
 void printNotes(const char* kind, const std::vector<std::string>& notes);
 

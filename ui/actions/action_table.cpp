@@ -11,6 +11,7 @@ ActionTable standardActions() {
         {"File", {
             {"file.open-folder", "Open a sequence or project…", "Ctrl+O", "open"},
             {"file.open-file", "Open a file…", "Ctrl+Shift+O", "file"},
+            {"file.import", "Open with import options…", "Ctrl+I", "file"},
             {"file.sample", "Open the sample drive", "", "sample"}}},
         {"File", {
             {"file.resume", "Resume import"},

@@ -13,6 +13,7 @@
 #include <QScreen>
 #include <QSpinBox>
 
+#include "core/io/arrays/scenes.h"
 #include "core/io/formats/formats.h"
 #include "ui/kit/files.h"
 #include "ui/kit/text.h"
@@ -22,7 +23,7 @@
 namespace stipple::ui {
 namespace {
 
-const QString kitti = "semantickitti";
+const QString kitti = "semantickitti", arrays = "npy";
 
 QHBoxLayout* row(std::initializer_list<QWidget*> widgets) {
     auto* layout = new QHBoxLayout;
@@ -39,6 +40,7 @@ ExportRequest firstRequest(const ProjectInfo& info) {
     const std::string ending =
         info.scans[0].name.ends_with(".pcd.bin") ? ".pcd.bin" : info.source.extension().string();
     std::string name = info.source.filename();
+    if (isSceneFile(info.source)) return {info.source.parent_path() += "-labelled"};
     if (info.sequence) {
         name += "-labelled";
     } else {
@@ -77,7 +79,10 @@ ExportDialog::ExportDialog(QWidget& parent, const Project& project, Jobs& jobs,
     if (!isReadOnly(info_)) format_->addItem("As the source, with only its labels changed", "");
     for (const std::string& name : exportFormats()) {
         const QString format = QString::fromStdString(name);
-        format_->addItem(format == kitti ? "SemanticKITTI" : format.toUpper(), format);
+        format_->addItem(format == kitti    ? "SemanticKITTI"
+                         : format == arrays ? "NPY arrays, as Pointcept loads them"
+                                            : format.toUpper(),
+                         format);
     }
     listClasses(project);
     layOut();
@@ -217,7 +222,9 @@ ExportRequest ExportDialog::request() const {
 }
 
 bool ExportDialog::writesFolder() const {
-    return format_->currentData() == kitti || (info_.sequence && !merge_->isChecked());
+    const bool ownScene = format_->currentData() == "" && isSceneFile(info_.scans[0].name);
+    return format_->currentData() == kitti || format_->currentData() == arrays || ownScene ||
+           (info_.sequence && !merge_->isChecked());
 }
 
 void ExportDialog::fitDestinationToFormat() {

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QEvent>
 #include <QLabel>
+#include <QPushButton>
 #include <QStyle>
 #include <QThreadPool>
 #include <QToolButton>
@@ -10,10 +11,12 @@
 #include "core/base/log.h"
 #include "ui/kit/text.h"
 #include "ui/kit/theme.h"
+#include "ui/kit/widgets.h"
 
 namespace stipple::ui {
 
-Banner::Banner(QWidget* parent) : QFrame(parent), text_(plainLabel({}, "message")) {
+Banner::Banner(QWidget* parent)
+    : QFrame(parent), text_(plainLabel({}, "message")), buttons_(new QHBoxLayout) {
     setObjectName("banner");
     setAttribute(Qt::WA_NoMousePropagation);
     setCursor(Qt::ArrowCursor);
@@ -27,7 +30,10 @@ Banner::Banner(QWidget* parent) : QFrame(parent), text_(plainLabel({}, "message"
     connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 8, 6, 8);
-    layout->addWidget(text_, 1);
+    auto* column = new QVBoxLayout;
+    column->addWidget(text_);
+    column->addLayout(buttons_);
+    layout->addLayout(column, 1);
     layout->addWidget(dismiss, 0, Qt::AlignTop);
     parent->installEventFilter(this);
     hide();
@@ -64,11 +70,25 @@ void Banner::showAdvice(const QString& text) {
     display(text);
 }
 
+void Banner::addButton(const QString& text, const std::function<void()>& onClick) {
+    QPushButton* button = pushButton(text, onClick);
+    button->setObjectName(text);
+    button->setFocusPolicy(Qt::NoFocus);
+    buttons_->addWidget(button);
+    button->show();
+    place();
+}
+
 void Banner::hideAdvice() {
     if (!isHidden()) display({});
 }
 
 void Banner::display(const QString& advice) {
+    for (QPushButton* button : findChildren<QPushButton*>()) {
+        buttons_->removeWidget(button);
+        button->hide();
+        button->deleteLater();
+    }
     text_->setText((lasting_.join("\n\n") + "\n\n" + advice).trimmed());
     style()->polish(this);
     place();
@@ -82,7 +102,8 @@ bool Banner::eventFilter(QObject*, QEvent* event) {
 }
 
 void Banner::place() {
-    const int wanted = fontMetrics().size(0, text_->text()).width() + 70;
+    const int wanted =
+        std::max(fontMetrics().size(0, text_->text()).width(), buttons_->sizeHint().width()) + 70;
     const int wide = std::min({wanted, 900, parentWidget()->width() - 24});
     setGeometry((parentWidget()->width() - wide) / 2, 12, wide, heightForWidth(wide));
 }

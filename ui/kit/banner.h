@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QFrame>
+#include <functional>
 
+class QBoxLayout;
 class QLabel;
 
 namespace stipple::ui {
@@ -19,6 +21,8 @@ public:
     void showWarning(const QString& text);
     /// It goes below a failure or a warning.
     void showAdvice(const QString& text);
+    /// It belongs to the advice that is on show, and goes with that.
+    void addButton(const QString& text, const std::function<void()>& onClick);
 
     void hideAdvice();
 
@@ -31,6 +35,7 @@ private:
     void place();
 
     QLabel* text_;
+    QBoxLayout* buttons_;
     QStringList lasting_;
     QString passing_;
 };

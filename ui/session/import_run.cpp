@@ -1,11 +1,29 @@
 #include "ui/session/import_run.h"
 
+#include "core/io/withheld.h"
 #include "core/project/importer.h"
+#include "core/project/source_link.h"
 #include "ui/kit/text.h"
 #include "ui/session/camera_moves.h"
 #include "ui/session/session.h"
 
 namespace stipple::ui {
+namespace {
+
+bool hasWithheldPoints(const Project& project, const SourceInfo& source, Progress& progress) {
+    std::vector<std::string> harmless;
+    return std::ranges::count(source.fields, withheldField) > 0 &&
+           anyWithheld(*openLinkedSource(project, progress, harmless), progress);
+}
+
+void leaveOutWithheldPoints(Session& session) {
+    session.change([](SessionState& state) { state.workspace.play.fields[withheldField] = {0, 0}; });
+    Q_EMIT session.warned(
+        "The source marks some points as withheld, so a filter keeps them out of play. Its chip above the "
+        "view brings them back.");
+}
+
+}  // namespace
 
 ImportRun::ImportRun(Session& session, std::shared_ptr<Importer> importer) : session_(session) {
     if (importer || canResume()) start(std::move(importer));
@@ -39,7 +57,9 @@ void ImportRun::start(std::shared_ptr<Importer> importer) {
             if (importer && !running->source().account.empty())
                 Q_EMIT session_.advised(linesText(running->source().account));
             running->run(progress, showSegment);
-            return [this, scans = session_.project()->info().scans.size()] {
+            return [this, scans = session_.project()->info().scans.size(),
+                    withheld = hasWithheldPoints(*session_.project(), running->source(), progress)] {
+                if (withheld) leaveOutWithheldPoints(session_);
                 Q_EMIT session_.noted(!isDrive(session_) ? "Imported"
                                                          : "Imported " + countText(scans, "scan"));
             };

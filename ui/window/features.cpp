@@ -16,6 +16,7 @@
 #include "ui/review/review_feature.h"
 #include "ui/session/camera_moves.h"
 #include "ui/team/team_feature.h"
+#include "ui/tiles/tile_outlines.h"
 #include "ui/view/cloud_view.h"
 #include "ui/workbench/feature.h"
 
@@ -36,6 +37,7 @@ std::vector<Feature> features() {
     all.push_back(firstStepsFeature());
     all.push_back(reviewFeature());
     all.push_back(teamFeature());
+    all.push_back(tileOutlinesFeature());
     return all;
 }
 

@@ -10,6 +10,7 @@
 #include <QWindow>
 
 #include "core/io/schema_file.h"
+#include "core/project/reimport.h"
 #include "core/project/repair.h"
 #include "core/project/source_link.h"
 #include "core/store/failures.h"
@@ -30,6 +31,7 @@
 #include "ui/window/about.h"
 #include "ui/window/features.h"
 #include "ui/window/focus_keeper.h"
+#include "ui/window/import_summary.h"
 #include "ui/window/start_page.h"
 
 namespace stipple::ui {
@@ -116,6 +118,7 @@ void MainWindow::bindActions() {
     };
     bind("file.open-folder", {[this] { askWhatToOpen(true); }});
     bind("file.open-file", {[this] { askWhatToOpen(false); }});
+    bind("file.import", {[this] { askHowToImport(ImportTopic::Points); }});
     bind("file.sample", {[this] {
              startOpening([this](Progress& progress) {
                  return [this, drive = sampleDrive(progress)] { openAs(drive, {}, false, false); };
@@ -207,6 +210,56 @@ void MainWindow::openAs(const Path& path, const SourceOptions& options, bool rea
     });
 }
 
+void MainWindow::askHowToImport(ImportTopic topic, const std::optional<SourceOptions>& options) {
+    ImportRequest start;
+    if (session_)
+        start = {session_->project()->info().source,
+                 options.value_or(choicesOf(session_->project()->info().options))};
+    showImportDialog(
+        *this, start, topic,
+        "A source that has a project is read anew, and no edit is lost: they all stay if only the poses "
+        "change, and otherwise a second project is made.",
+        [this](const ImportRequest& request) { importAs(request); });
+}
+
+void MainWindow::importAs(const ImportRequest& request) {
+    startOpening(
+        [this, request, current = session_ ? session_->project() : nullptr](Progress&) -> Jobs::Reply {
+            std::error_code absent;
+            const bool own = current && equivalent(current->info().source, request.source, absent);
+            const Path folder = own ? current->folder() : projectFolderOf(request.source);
+            if (folder != request.source && Project::isProject(folder))
+                return [=, this] { importAgain(request, folder); };
+            return [=, this] { openAs(request.source, request.options, false, false); };
+        });
+}
+
+void MainWindow::importAgain(const ImportRequest& request, const Path& folder) {
+    if (session_) return closeProject([=, this] { importAgain(request, folder); });
+    startOpening([this, request, folder](Progress& progress) -> Jobs::Reply {
+        SourceOptions asking = request.options;
+        asking.asking = true;
+        try {
+            const Reimport made = reimport(request.source, folder, asking, progress);
+            OpenedProject opened = made.importer ? OpenedProject{made.importer->project(), made.importer}
+                                                 : openPath(made.folder, {}, false, progress);
+            opened.notes = made.notes;
+            return [this, opened] { beginSession(opened); };
+        } catch (const Ambiguous& question) {
+            return [=, this] {
+                showReadingDialog(*this, question, [=, this](const SourceOptions& chosen) {
+                    importAgain({request.source, chosen}, folder);
+                });
+            };
+        } catch (const Error& error) {
+            return [this, folder, cause = QString(progress.cancelled() ? "" : error.what())] {
+                carriedFailure_ = cause;
+                open(folder);
+            };
+        }
+    });
+}
+
 void MainWindow::repair(const Path& folder, const std::optional<SnapshotInfo>& from,
                         const Path& movedSource) {
     if (session_) return closeProject([=, this] { repair(folder, from, movedSource); });
@@ -266,7 +319,7 @@ void MainWindow::switchTo(const OpenedProject& opened) {
 
 void MainWindow::beginSession(OpenedProject opened) {
     const QString notes = linesText(opened.notes);
-    const bool importing = opened.importer != nullptr;
+    const auto imported = opened.importer ? std::optional(opened.importer->source()) : std::nullopt;
     session_ = std::make_unique<Session>(std::move(opened));
     const Project& project = *session_->project();
     const QString folder = pathText((absolute(project.folder()) / "").lexically_normal().parent_path());
@@ -299,19 +352,19 @@ void MainWindow::beginSession(OpenedProject opened) {
         applyRenderer();
     });
     if (!carriedFailure_.isEmpty()) banner().showFailure(std::exchange(carriedFailure_, {}));
-    if (!notes.isEmpty()) {
-        banner().showWarning(notes);
-    } else if (preferences::takeFirstRunHint()) {
-        const QString hint = firstRunHint(actions_);
-        banner().showAdvice(hint);
-        // An import's account of the source would replace it at once.
-        if (importing) {
-            connect(
-                session_.get(), &Session::advised, &banner(),
-                [this, hint](const QString& account) { banner().showAdvice(account + "\n\n" + hint); },
-                Qt::SingleShotConnection);
-        }
-    }
+    if (!notes.isEmpty()) banner().showWarning(notes);
+    const QString hint = notes.isEmpty() && preferences::takeFirstRunHint() ? firstRunHint(actions_) : "";
+    if (!hint.isEmpty()) banner().showAdvice(hint);
+    if (!imported) return;
+    // The import's own warnings come first, and would take the summary away.
+    connect(
+        session_.get(), &Session::advised, &banner(),
+        [this, source = *imported, hint] {
+            showImportSummary(
+                banner(), source, hint,
+                [this](ImportTopic topic, const SourceOptions& options) { askHowToImport(topic, options); });
+        },
+        Qt::SingleShotConnection);
 }
 
 // Qt makes the native window anew for its first OpenGL widget, and only then.

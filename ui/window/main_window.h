@@ -5,6 +5,7 @@
 
 #include "core/project/snapshots.h"
 #include "ui/actions/actions.h"
+#include "ui/dialogs/import_dialog.h"
 #include "ui/kit/backend.h"
 #include "ui/session/jobs.h"
 #include "ui/session/opening.h"
@@ -52,6 +53,12 @@ private:
     /// With `offerClasses`, it first asks whether a new project is to have the classes that the user last
     /// made.
     void openAs(const Path& path, const SourceOptions& options, bool readOnly, bool offerClasses);
+    /// Starts from the open project's source, and from `options` or else that project's.
+    void askHowToImport(ImportTopic topic, const std::optional<SourceOptions>& options = {});
+    /// Even if the source has a project.
+    void importAs(const ImportRequest& request);
+    /// Closes the open project first, and opens `folder` again if that fails.
+    void importAgain(const ImportRequest& request, const Path& folder);
     /// The open project, if any, stays until the work has another to show.
     void startOpening(const Jobs::Work& open, const QString& title = "Opening");
     /// Closes the open project first.

@@ -66,7 +66,7 @@ StartPage::StartPage(Actions& actions, Jobs& opening, const std::function<void(c
     layout->addLayout(titleRow());
     layout->addWidget(plainLabel("Label point clouds, point by point and through time.", "quiet"));
     layout->addSpacing(16);
-    for (const char* id : {"file.open-folder", "file.open-file", "team.take"})
+    for (const char* id : {"file.open-folder", "file.open-file", "file.import", "team.take"})
         layout->addWidget(startButton(actions[id]));
     layout->addSpacing(8);
     layout->addWidget(
