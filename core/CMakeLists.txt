@@ -12,6 +12,15 @@ target_link_libraries(stipple_core
           PkgConfig::hwy PkgConfig::lz4 PkgConfig::png stb PkgConfig::xxhash PkgConfig::zstd)
 stipple_precompile(stipple_core)
 
+# Where it is missing, pdal reads and writes LAZ.
+find_path(LASZIP_INCLUDE_DIR laszip/laszip_api.h HINTS ${PROJECT_SOURCE_DIR}/build/laszip/include)
+find_library(LASZIP_LIBRARY laszip HINTS ${PROJECT_SOURCE_DIR}/build/laszip/lib)
+if(LASZIP_INCLUDE_DIR AND LASZIP_LIBRARY)
+  target_link_libraries(stipple_core PRIVATE ${LASZIP_LIBRARY})
+  set_source_files_properties(io/formats/las/laszip.cpp PROPERTIES
+    INCLUDE_DIRECTORIES ${LASZIP_INCLUDE_DIR} COMPILE_DEFINITIONS STIPPLE_HAS_LASZIP)
+endif()
+
 # The class presets, as the rows of a C++ table of names and JSON texts.
 stipple_glob(presets ${PROJECT_SOURCE_DIR}/resources/classes/*.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})

@@ -22,7 +22,7 @@ void FileSource::read(std::size_t scan, const RecordSink& sink) const {
 
 bool FileSource::seekable(std::size_t scan) const {
     const ScanFiles& files = files_.scans[scan];
-    return files.labels.empty() && files.cloud->recordsOffset();
+    return files.labels.empty() && files.cloud->seekable();
 }
 
 void FileSource::readPart(std::size_t scan, std::uint32_t first, std::uint32_t count,
@@ -38,7 +38,7 @@ void FileSource::readField(std::size_t scan, const std::string& name, const Fiel
 
 double FileSource::fieldAt(std::size_t scan, const std::string& name, std::uint32_t index) const {
     const Cloud& cloud = *files_.scans[scan].cloud;
-    if (!cloud.recordsOffset() || index >= cloud.records()) return Source::fieldAt(scan, name, index);
+    if (!cloud.seekable() || index >= cloud.records()) return Source::fieldAt(scan, name, index);
     return numericFieldAt(cloud, name, index);
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/process.h"
 #include "core/io/formats/las/laz.h"
 #include "core/io/paths.h"
 
@@ -109,12 +108,9 @@ void ExportJob::protectSource() const {
 }
 
 void ExportJob::writeFile(const Path& file, bool compress, const std::function<void(OutputFile&)>& write) {
+    if (compress) return writeLaz(output.stage(file), file, progress, write);
     OutputFile out(output.stage(file));
-    if (!compress) return write(out);
-    const ScratchFolder scratch;
-    OutputFile plain(scratch / "plain.las");
-    write(plain);
-    compressLas(plain.file().path(), file, out, progress);
+    write(out);
 }
 
 void ExportJob::note(std::string text) {

@@ -14,7 +14,7 @@ using Batch = ConvertedPoints::Batch;
 std::optional<LasHeader> sourceHeader(const ConvertedPoints& points) {
     const Cloud& cloud = points.firstCloud();
     if (!formatOf(cloud.path()).starts_with("la")) return std::nullopt;
-    return LasHeader(File(cloud.plainFile(), File::Mode::Read));
+    return LasHeader(File(cloud.path(), File::Mode::Read));
 }
 
 /// A LAS source keeps its point format, but for waveforms and colour, and its grid and coordinate system.
@@ -146,8 +146,7 @@ void writeLas(const ConvertedPoints& points, ExportJob& job, OutputFile& out) {
         }
     });
     header.setSummary(onGrid(points.summary().bounds, header), pointsByReturn);
-    const std::string finished = header.bytes();
-    out.file().write(0, std::as_bytes(std::span(finished)));
+    out.overwrite(0, header.bytes());
 }
 
 }  // namespace stipple

@@ -10,6 +10,10 @@ void OutputFile::append(std::span<const std::byte> bytes) {
     size_ += bytes.size();
 }
 
+void OutputFile::overwrite(std::uint64_t offset, std::string_view bytes) {
+    file_.write(offset, std::as_bytes(std::span(bytes)));
+}
+
 void OutputFile::copy(const File& source, std::uint64_t from, std::uint64_t to) {
     constexpr std::uint64_t step = 1 << 20;
     std::vector<std::byte> bytes;

@@ -12,12 +12,15 @@ namespace stipple {
 class OutputFile {
 public:
     explicit OutputFile(const Path& path) : file_(path, File::Mode::Create) {}
+    virtual ~OutputFile() = default;
 
     const File& file() const { return file_; }
     std::uint64_t size() const { return size_; }
 
-    void append(std::span<const std::byte> bytes);
+    virtual void append(std::span<const std::byte> bytes);
     void append(std::string_view bytes) { append(std::as_bytes(std::span(bytes))); }
+    /// Replaces bytes that were appended.
+    virtual void overwrite(std::uint64_t offset, std::string_view bytes);
     /// Appends bytes `from` up to `to` of `source`.
     void copy(const File& source, std::uint64_t from, std::uint64_t to);
     /// The same from the start of `source`, with texts inserted at their offsets.

@@ -76,7 +76,7 @@ void Patch::readLabels(const Block& block, std::uint32_t first, std::vector<Labe
 }
 
 void Patch::write(OutputFile& out) const {
-    if (!changed_) return out.copyRest(File(cloud_.plainFile(), File::Mode::Read), 0);
+    if (!changed_) return cloud_.copyUncompressed(out);
     const double capacity = fields_.classId->capacity();
     const ClassId standIn = classOf(unlabelled_) <= capacity ? classOf(unlabelled_) : 0;
     std::vector<Label> old, now;

@@ -59,7 +59,7 @@ void noteFields(ExportJob& job, const Cloud& cloud, const Patch& patch) {
 
 void writePatched(ExportJob& job, std::uint32_t scan, const Patch& patch, const Path& out, bool laz) {
     const Cloud& cloud = *job.files.scans[scan].cloud;
-    const bool compressed = cloud.plainFile() != cloud.path();
+    const bool compressed = cloud.compressed();
     if (laz == compressed) job.relabels(cloud.path(), out);
     std::error_code missing;
     if (laz && patch.changesNothing() && (isPlainLaz(cloud.path()) || equivalent(cloud.path(), out, missing)))

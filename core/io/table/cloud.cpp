@@ -177,7 +177,16 @@ void Cloud::writeBlocks(const BlockWriter& writer, OutputFile& out) const {
 }
 
 void Cloud::visit(std::uint32_t count, const BlockVisitor& visitor) const {
-    visitBinaryRecords(File(plainFile(), File::Mode::Read), recordsOffset().value(), count, layout_, visitor);
+    visitPart(0, count, visitor);
+}
+
+void Cloud::visitPart(std::uint32_t first, std::uint32_t count, const BlockVisitor& visitor) const {
+    visitBinaryRecords(File(plainFile(), File::Mode::Read), recordsOffset().value() + first * layout_.width,
+                       count, layout_, visitor);
+}
+
+void Cloud::copyUncompressed(OutputFile& out) const {
+    out.copyRest(File(plainFile(), File::Mode::Read), 0);
 }
 
 void Cloud::read(Label unlabelled, const Sink& sink) const {
@@ -185,8 +194,7 @@ void Cloud::read(Label unlabelled, const Sink& sink) const {
 }
 
 void Cloud::readPart(std::uint32_t first, std::uint32_t count, Label unlabelled, const Sink& sink) const {
-    visitBinaryRecords(File(plainFile(), File::Mode::Read), recordsOffset().value() + first * layout_.width,
-                       count, layout_, decoder(first, unlabelled, sink));
+    visitPart(first, count, decoder(first, unlabelled, sink));
 }
 
 BlockVisitor Cloud::decoder(std::uint32_t index, Label unlabelled, const Sink& sink) const {

@@ -40,21 +40,24 @@ public:
     /// Threads may read at once.
     void read(Label unlabelled, const Sink& sink) const;
 
-    /// Needs a recordsOffset().
+    /// Whether reading can start at any record, which readPart() and visitPart() need.
+    virtual bool seekable() const { return recordsOffset().has_value(); }
     void readPart(std::uint32_t first, std::uint32_t count, Label unlabelled, const Sink& sink) const;
 
     /// For binary records that lie one after another in plainFile(), where they start.
     virtual std::optional<std::uint64_t> recordsOffset() const { return std::nullopt; }
-    /// Visits the first `count` records. A format with no recordsOffset() has its own way.
+    /// Visits the first `count` records. A format that is not seekable() has its own way.
     virtual void visit(std::uint32_t count, const BlockVisitor& visitor) const;
+    virtual void visitPart(std::uint32_t first, std::uint32_t count, const BlockVisitor& visitor) const;
 
     /// Appends the bytes that stand for a block in the copy.
     using BlockWriter = std::function<void(const Block&, std::string&)>;
     /// Writes a copy whose records come from `writer` and end in the `added` fields.
     virtual void rewrite(std::span<const Field> added, const BlockWriter& writer, OutputFile& out) const = 0;
 
-    /// The same records without compression, in a file that lasts as long as this cloud.
-    virtual const Path& plainFile() const { return path_; }
+    /// Whether copyUncompressed() and rewrite() give another format than the file's own.
+    virtual bool compressed() const { return false; }
+    virtual void copyUncompressed(OutputFile& out) const;
     /// The type of a label field that is added.
     virtual Scalar addedType() const { return Scalar::UInt32; }
     /// The preset that the format implies, or nothing.
@@ -65,6 +68,9 @@ public:
 
 protected:
     explicit Cloud(Path path) : path_(std::move(path)) {}
+
+    /// The file itself, or a converted copy that lasts as long as this cloud.
+    virtual const Path& plainFile() const { return path_; }
 
     /// Ends a format's constructor: finds the fields that Stipple uses and samples the first records.
     void describe(Layout layout, std::uint64_t records, const SourceOptions& options);

@@ -102,9 +102,8 @@ void readNumericField(const Cloud& cloud, const std::string& name, const FieldSi
 
 double numericFieldAt(const Cloud& cloud, const std::string& name, std::uint32_t index) {
     double value = 0;
-    visitBinaryRecords(File(cloud.plainFile(), File::Mode::Read),
-                       cloud.recordsOffset().value() + index * cloud.layout().width, 1, cloud.layout(),
-                       fieldReader(cloud, name, [&](std::span<const double> values) { value = values[0]; }));
+    cloud.visitPart(index, 1,
+                    fieldReader(cloud, name, [&](std::span<const double> values) { value = values[0]; }));
     return value;
 }
 

@@ -16,7 +16,7 @@ std::string exportedName(const Field& field);
 std::vector<std::string> numericFieldsOf(const Cloud& cloud);
 /// Delivers NaN for each record if the cloud has no such field.
 void readNumericField(const Cloud& cloud, const std::string& name, const FieldSink& sink);
-/// Needs a Cloud::recordsOffset().
+/// Needs Cloud::seekable().
 double numericFieldAt(const Cloud& cloud, const std::string& name, std::uint32_t index);
 
 Precision precisionOf(const Cloud& cloud);

@@ -59,6 +59,7 @@ void expectListedFiles(const Path& list, bool throughPdal) {
         const std::string format = formatOf(file);
         if (throughPdal != (format == "laz" || isReadOnlyFormat(format))) continue;
         const std::string message = refusal(file);
+        if (expected.contains("open_or_explain") && message == "no error") continue;
         if (!expected.contains("points")) {
             EXPECT_THAT(message, AllOf(HasSubstr(name), HasSubstr(expected.value("refuse", ""))));
             continue;

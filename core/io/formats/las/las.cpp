@@ -1,17 +1,79 @@
-// LAS, and the formats that pdal first turns into a temporary LAS file.
+// LAS, LAZ, and the formats that pdal first turns into a temporary LAS file.
 
 #include <algorithm>
 
 #include "core/io/formats/formats.h"
 #include "core/io/formats/las/coordinate_system.h"
 #include "core/io/formats/las/las_header.h"
+#include "core/io/formats/las/laszip.h"
 #include "core/io/formats/las/laz.h"
+#include "core/io/formats/las/laz_by_pdal.h"
+#include "core/io/formats/las/laz_layout.h"
 #include "core/io/formats/pdal.h"
 #include "core/io/paths.h"
 #include "core/io/table/binary_block.h"
 
 namespace stipple {
 namespace {
+
+/// The layout of the records, and the options with what LAS implies.
+std::pair<Layout, SourceOptions> readingOf(const LasHeader& header, SourceOptions options) {
+    if (options.labelField.empty()) options.labelField = "classification";
+    Layout layout = header.layout();
+    if (options.edition == Edition::First) {
+        for (Field& field : layout.fields) field.noData.reset();
+        if (options.instanceField.empty() && std::ranges::none_of(header.vlrs, &Vlr::describesExtraBytes))
+            options.instanceField = "none";
+    }
+    return {std::move(layout), std::move(options)};
+}
+
+SpatialReference referenceOf(const LasHeader& header) {
+    SpatialReference reference = coordinateSystemIn(header.descriptions());
+    reference.bounds = header.bounds();
+    return reference;
+}
+
+/// Points in a LAZ file, which are decompressed each time that they are read.
+class LazCloud final : public Cloud {
+public:
+    LazCloud(const Path& path, LasHeader header, const SourceOptions& options)
+        : Cloud(path), header_(std::move(header)) {
+        if (header_.points() > 0) requireSoundLaz(File(path, File::Mode::Read), header_);
+        const auto [layout, reading] = readingOf(header_, options);
+        describe(layout, header_.points(), reading);
+    }
+
+    bool seekable() const override { return true; }
+    bool compressed() const override { return true; }
+
+    void visitPart(std::uint32_t first, std::uint32_t count, const BlockVisitor& visitor) const override {
+        visitLazRecords(path(), header_, first, count, layout(), visitor);
+    }
+
+    void rewrite(std::span<const Field> added, const BlockWriter& writer, OutputFile& out) const override {
+        const File file(path(), File::Mode::Read);
+        const KeptEvlrs evlrs(file, header_);
+        LasHeader header = uncompressedHeader(header_);
+        header.addFields(path(), added);
+        header.setEvlrs(header.pointOffset() + header.points() * header.recordLength(), evlrs.count());
+        out.append(header.bytes());
+        writeBlocks(writer, out);
+        evlrs.appendTo(out, !added.empty());
+    }
+
+    void copyUncompressed(OutputFile& out) const override {
+        rewrite(
+            {}, [this](const Block& block, std::string& bytes) { block.write(layout().width, {}, bytes); },
+            out);
+    }
+
+    Scalar addedType() const override { return Scalar::UInt16; }
+    SpatialReference reference() const override { return referenceOf(header_); }
+
+private:
+    LasHeader header_;
+};
 
 /// Points in a LAS file, which may be a temporary one that stands for `path`.
 class LasCloud final : public Cloud {
@@ -29,15 +91,12 @@ public:
             failIn(path, "damaged: the header claims {} points, which would run into its extended records",
                    header_.points());
         }
-        if (origin == Origin::Las && options.labelField.empty()) options.labelField = "classification";
-        Layout layout = origin == Origin::Las ? header_.layout() : scannerLayout();
-        if (options.edition == Edition::First) {
-            for (Field& field : layout.fields) field.noData.reset();
-            if (options.instanceField.empty() &&
-                std::ranges::none_of(header_.vlrs, &Vlr::describesExtraBytes))
-                options.instanceField = "none";
+        if (origin == Origin::Scanner) {
+            describe(scannerLayout(), header_.points(), options);
+        } else {
+            const auto [layout, reading] = readingOf(header_, std::move(options));
+            describe(layout, header_.points(), reading);
         }
-        describe(std::move(layout), header_.points(), options);
     }
 
     std::optional<std::uint64_t> recordsOffset() const override { return header_.pointOffset(); }
@@ -51,17 +110,14 @@ public:
         out.append(header.bytes());
         writeBlocks(writer, out);
         out.copyRest(File(las_, File::Mode::Read), pointsEnd());
-        if (!added.empty()) header.retireExtendedFields(out.file(), shift);
+        if (!added.empty()) header.retireExtendedFields(out, shift);
     }
 
     const Path& plainFile() const override { return las_; }
+    bool compressed() const override { return scratch_ != nullptr; }
     Scalar addedType() const override { return Scalar::UInt16; }
 
-    SpatialReference reference() const override {
-        SpatialReference reference = coordinateSystemIn(header_.descriptions());
-        reference.bounds = header_.bounds();
-        return reference;
-    }
+    SpatialReference reference() const override { return referenceOf(header_); }
 
     static constexpr const char* temporaryName = "points.las";
 
@@ -110,11 +166,13 @@ std::unique_ptr<Cloud> openLas(const Path& file, const SourceOptions& options, c
                "finished",
                room);
     }
+    if (header.compressed() && (usesLaszip() || header.points() == 0))
+        return std::make_unique<LazCloud>(file, header, options);
     std::unique_ptr<ScratchFolder> scratch;
-    if (header.compressed() && header.points() > 0) {
+    if (header.compressed()) {
         scratch = std::make_unique<ScratchFolder>();
         OutputFile plain(*scratch / LasCloud::temporaryName);
-        decompressLaz(file, plain, progress);
+        transcodeByPdal(file, file, plain, progress);
     }
     return std::make_unique<LasCloud>(file, std::move(scratch), LasCloud::Origin::Las, options);
 }

@@ -23,6 +23,19 @@ constexpr std::size_t largestHeader = 256 << 20;
 constexpr std::uint8_t compressedBit = 0x80;
 constexpr std::uint16_t standardTimeBit = 1, wktBit = 16, timeOffsetBit = 64;
 
+std::string bytesBeforePoints(const File& file) {
+    const Path& path = file.path();
+    const std::string start = readBytes(file, 0, std::min(file.size(), smallestHeader));
+    if (!start.starts_with("LASF")) failIn(path, "not a LAS file: it does not start with LASF");
+    if (start.size() < smallestHeader || LasHeader::lengthOf(start) > file.size())
+        failIn(path, "truncated: it ends inside its header");
+    const std::size_t size = load<std::uint16_t>(&start[at::headerSize]);
+    const std::size_t end = LasHeader::lengthOf(start);
+    if (size < smallestHeader || size > end || end > largestHeader)
+        failIn(path, "damaged: its header's sizes are impossible");
+    return readBytes(file, 0, end);
+}
+
 }  // namespace
 
 Vlr::Vlr(std::string_view user, std::uint16_t id, std::string_view content) : bytes(vlrHeader, '\0') {
@@ -45,16 +58,12 @@ std::string_view Vlr::content() const {
     return std::string_view(bytes).substr(vlrHeader);
 }
 
-LasHeader::LasHeader(const File& file) {
-    const Path& path = file.path();
-    fixed_ = readBytes(file, 0, std::min(file.size(), smallestHeader));
-    if (!fixed_.starts_with("LASF")) failIn(path, "not a LAS file: it does not start with LASF");
-    const std::size_t size = get<std::uint16_t>(at::headerSize), end = get<std::uint32_t>(at::pointOffset);
-    if (fixed_.size() < smallestHeader || end > file.size())
-        failIn(path, "truncated: it ends inside its header");
-    if (size < smallestHeader || size > end || end > largestHeader)
-        failIn(path, "damaged: its header's sizes are impossible");
-    const std::string all = readBytes(file, 0, end);
+LasHeader::LasHeader(const File& file) : LasHeader(file.path(), bytesBeforePoints(file)) {
+    readExtendedDescriptions(file);
+}
+
+LasHeader::LasHeader(const Path& path, const std::string& all) {
+    const std::size_t size = load<std::uint16_t>(&all.at(at::headerSize)), end = all.size();
     fixed_ = all.substr(0, size);
     std::size_t next = size;
     for (std::uint32_t left = get<std::uint32_t>(at::vlrCount); left > 0; --left) {
@@ -73,7 +82,6 @@ LasHeader::LasHeader(const File& file) {
     if (!scale().finite() || !offset().finite() || scale().x * scale().y * scale().z == 0) {
         failIn(path, "damaged: its scale is zero, or its scale or offset is not finite");
     }
-    readExtendedDescriptions(file);
 }
 
 LasHeader::LasHeader(int format, std::uint64_t points, const Vec3& scale, const Vec3& offset)
@@ -91,6 +99,10 @@ LasHeader::LasHeader(int format, std::uint64_t points, const Vec3& scale, const 
     store(&fixed_[at::points], points);
     store(&fixed_[at::scale], scale);
     store(&fixed_[at::offset], offset);
+}
+
+std::size_t LasHeader::lengthOf(std::string_view start) {
+    return load<std::uint32_t>(&start[at::pointOffset]);
 }
 
 int LasHeader::format() const {
@@ -246,11 +258,10 @@ void LasHeader::addFields(const Path& file, std::span<const Field> fields) {
     store<std::uint16_t>(&fixed_[at::recordLength], length);
 }
 
-void LasHeader::retireExtendedFields(const File& copy, std::int64_t shift) const {
-    constexpr std::uint16_t superseded = 7;
-    constexpr std::size_t idAt = 18;
-    for (const std::uint64_t place : extendedFieldPlaces_)
-        copy.write(place + shift + idAt, std::as_bytes(std::span(&superseded, 1)));
+void LasHeader::retireExtendedFields(OutputFile& copy, std::int64_t shift) const {
+    std::string id(sizeof Vlr::supersededId, '\0');
+    store(id.data(), Vlr::supersededId);
+    for (const std::uint64_t place : extendedFieldPlaces_) copy.overwrite(place + shift + Vlr::idAt, id);
 }
 
 std::string LasHeader::bytes() const {

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "core/base/file.h"
+#include "core/io/output/output_file.h"
 #include "core/io/table/layout.h"
 #include "core/model/geometry.h"
 
@@ -11,6 +11,10 @@ namespace stipple {
 
 /// A variable-length record of the header.
 struct Vlr {
+    /// Where the id lies in the header of a VLR or an EVLR, and the id of one that no longer counts.
+    static constexpr std::size_t idAt = 18;
+    static constexpr std::uint16_t supersededId = 7;
+
     /// Its own header and its content.
     std::string bytes;
 
@@ -30,8 +34,13 @@ struct Vlr {
 class LasHeader {
 public:
     explicit LasHeader(const File& file);
+    /// From the bytes before the points, so without what EVLRs describe. Errors name `path`.
+    LasHeader(const Path& path, const std::string& all);
     /// For a new LAS 1.4 file.
     LasHeader(int format, std::uint64_t points, const Vec3& scale, const Vec3& offset);
+
+    /// Of the header that starts with these bytes, which hold its fixed part.
+    static std::size_t lengthOf(std::string_view start);
 
     int format() const;
     bool compressed() const;
@@ -63,7 +72,7 @@ public:
     void addFields(const Path& file, std::span<const Field> fields);
     /// Marks the EVLRs that addFields() took over from as superseded, in a copy of the file whose tail moved
     /// by `shift` bytes.
-    void retireExtendedFields(const File& copy, std::int64_t shift) const;
+    void retireExtendedFields(OutputFile& copy, std::int64_t shift) const;
 
     std::string bytes() const;
 

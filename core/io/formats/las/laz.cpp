@@ -1,147 +1,168 @@
 #include "core/io/formats/las/laz.h"
 
 #include <algorithm>
+#include <optional>
 
+#include "core/base/parallel.h"
+#include "core/base/process.h"
 #include "core/io/formats/las/las_fields.h"
-#include "core/io/formats/las/las_header.h"
-#include "core/io/formats/pdal.h"
+#include "core/io/formats/las/laszip.h"
+#include "core/io/formats/las/laz_by_pdal.h"
+#include "core/io/formats/las/laz_layout.h"
 #include "core/io/table/binary_block.h"
-#include "core/io/text/line_reader.h"
 
 namespace stipple {
 namespace {
 
-constexpr std::size_t evlrHeader = 60;
-constexpr std::uint32_t variableChunks = 0xFFFFFFFF;
+/// The chunks that are in memory at once. Two for each core even out their times.
+std::size_t chunksInRound(const LasHeader& header) {
+    constexpr std::size_t mostBytes = 128 << 20;
+    return std::clamp<std::size_t>(mostBytes / (lazChunkPoints * header.recordLength()), 1,
+                                   2 * threadCount());
+}
 
-/// Each extra byte as a field of its own, which PDAL passes through whatever it means.
-std::vector<Field> extraBytesOf(const LasHeader& header) {
-    std::vector<Field> fields;
-    for (std::size_t i = standardLayout(header.format()).width; i < header.recordLength(); ++i) {
-        fields.push_back({fmt::format("byte{}", i), Scalar::UInt8});
+/// The kind and size of each part of a record, without the version of its coder.
+std::string partsOf(const Vlr& compression) {
+    constexpr std::size_t firstPart = 34, partBytes = 6;
+    std::string parts;
+    for (std::size_t at = firstPart; at + partBytes <= compression.content().size(); at += partBytes)
+        parts += compression.content().substr(at, 4);
+    return parts;
+}
+
+/// Takes the bytes of a LAS file, and compresses its records on their way to the disk.
+class LazOutput final : public OutputFile {
+public:
+    LazOutput(const Path& file, Path subject, const Progress& progress)
+        : OutputFile(file), subject_(std::move(subject)), progress_(progress) {}
+
+    using OutputFile::append;
+
+    void append(std::span<const std::byte> given) override {
+        std::string_view bytes(reinterpret_cast<const char*>(given.data()), given.size());
+        if (!header_) bytes.remove_prefix(takeHeader(bytes));
+        const std::string_view records = bytes.substr(0, recordsEnd_ - taken_);
+        records_ += records;
+        taken_ += records.size();
+        if (!records.empty()) compress();
+        put(bytes.substr(records.size()));
     }
-    return fields;
-}
 
-const Vlr& laszipVlr(const Path& file, const LasHeader& header) {
-    const auto found = std::ranges::find_if(header.vlrs, &Vlr::isLaszip);
-    if (found == header.vlrs.end() || found->content().size() < 16)
-        failIn(file, "damaged: its compression is not described");
-    return *found;
-}
-
-/// Where the points end: at the first EVLR, or else at the end of the file.
-std::uint64_t endOfPoints(const File& file, const LasHeader& header) {
-    const auto [start, count] = header.evlrs();
-    if (count == 0) return file.size();
-    if (start < header.pointOffset() || start > file.size())
-        failIn(file.path(), "truncated: its extended records are missing");
-    return start;
-}
-
-/// Compressed points start with the offset of their table of chunks, or with -1 if that offset ends the file.
-std::uint64_t chunkTableOf(const File& file, const LasHeader& header) {
-    const auto offsetAt = [&](std::uint64_t at) {
-        return load<std::uint64_t>(readBytes(file, at, at + 8).data());
-    };
-    std::uint64_t table = offsetAt(header.pointOffset());
-    if (table == ~std::uint64_t{0}) table = offsetAt(file.size() - 8);
-    if (table < header.pointOffset() || table > file.size() - 8)
-        failIn(file.path(), "truncated: its table of chunks is missing");
-    const std::uint64_t chunks = load<std::uint32_t>(readBytes(file, table + 4, table + 8).data());
-    const std::uint64_t chunkSize = load<std::uint32_t>(&laszipVlr(file.path(), header).content()[12]);
-    // A point costs at least a hundredth of a bit.
-    const std::uint64_t most =
-        std::min(chunkSize == variableChunks ? header.points() : chunks * chunkSize, 800 * file.size());
-    if (header.points() > most || chunks > file.size()) {
-        failIn(file.path(), "truncated: the header claims {} points, but the file holds at most {}",
-               header.points(), most);
+    void overwrite(std::uint64_t offset, std::string_view bytes) override {
+        if (offset >= recordsEnd_) return OutputFile::overwrite(offset + tailShift_, bytes);
+        head_.replace(offset, bytes.size(), bytes);
     }
-    return table;
-}
 
-/// Appends the points of `file`, which `header` heads.
-void copyPoints(const File& file, const LasHeader& header, OutputFile& out) {
-    const std::uint64_t start = header.pointOffset();
-    if (!header.compressed()) {
-        requireRecords(file, start, header.points(), header.recordLength());
-        return out.copy(file, start, start + header.points() * header.recordLength());
+    void finish() {
+        if (taken_ < recordsEnd_) failIn(subject_, "has fewer points than its header claims");
+        OutputFile::overwrite(0, bytesBeforeChunks());
     }
-    const std::uint64_t table = chunkTableOf(file, header) - start + out.size();
-    out.append(std::as_bytes(std::span(&table, 1)));
-    out.copy(file, start + sizeof table, endOfPoints(file, header));
-}
 
-/// Appends the EVLRs of `file` but those of COPC, and returns their number.
-std::uint32_t copyEvlrs(const File& file, const LasHeader& header, OutputFile& out) {
-    auto [start, count] = header.evlrs();
-    std::uint32_t copied = 0;
-    for (; count > 0; --count) {
-        const std::string head = readBytes(file, start, start + evlrHeader);
-        const std::uint64_t end = start + evlrHeader + std::min(load<std::uint64_t>(&head[20]), file.size());
-        if (Vlr(head).user() != "copc") {
-            out.copy(file, start, end);
-            ++copied;
+private:
+    std::string bytesBeforeChunks() const {
+        LasHeader header = uncompressedHeader(LasHeader(subject_, head_));
+        header.vlrs.push_back(describeCompression(header));
+        header.setCompressed(true);
+        header.shiftTail(tailShift_);
+        return header.bytes().append(reinterpret_cast<const char*>(&tablePlace_), sizeof tablePlace_);
+    }
+
+    void put(std::string_view bytes) { OutputFile::append(std::as_bytes(std::span(bytes))); }
+
+    /// Returns how many of the bytes belong to the header. The first must say how long that is.
+    std::size_t takeHeader(std::string_view bytes) {
+        const std::size_t length = LasHeader::lengthOf(head_.empty() ? bytes : head_);
+        bytes = bytes.substr(0, length - head_.size());
+        head_ += bytes;
+        if (head_.size() == length) start();
+        return bytes.size();
+    }
+
+    void start() {
+        const LasHeader& header = header_.emplace(subject_, head_);
+        if (hasWaveform(header.format())) {
+            failIn(subject_, "point format {} has waveforms, which cannot be compressed; export to LAS",
+                   header.format());
         }
-        start = end;
+        taken_ = head_.size();
+        recordsEnd_ = taken_ + header.points() * header.recordLength();
+        put(bytesBeforeChunks());
+        if (header.points() == 0) compress();
     }
-    return copied;
-}
 
-/// Writes `path` with its points compressed if they were not, and the reverse.
-void transcode(const Path& path, const Path& subject, OutputFile& out, const Progress& progress) {
-    const File file(path, File::Mode::Read);
-    const LasHeader header(file);
-    if (hasWaveform(header.format())) {
-        failIn(subject, "point format {} has waveforms, which pdal cannot compress or decode; use LAS",
-               header.format());
+    /// Does nothing until there is work for every core, or the last record has come.
+    void compress() {
+        const bool last = taken_ == recordsEnd_;
+        const std::size_t chunkBytes = lazChunkPoints * header_->recordLength();
+        const std::size_t count = (records_.size() + (last ? chunkBytes - 1 : 0)) / chunkBytes;
+        if (!last && count < chunksInRound(*header_)) return;
+        progress_.throwIfCancelled();
+        std::vector<std::string> chunks(count);
+        parallelFor(count, [&](std::size_t chunk) {
+            chunks[chunk] =
+                encodeLazChunk(*header_, std::string_view(records_).substr(chunk * chunkBytes, chunkBytes));
+        });
+        records_.erase(0, count * chunkBytes);
+        for (const std::string& chunk : chunks) {
+            put(chunk);
+            chunkSizes_.push_back(static_cast<std::uint32_t>(chunk.size()));
+        }
+        if (!last) return;
+        tablePlace_ = size();
+        put(encodeLazChunkTable(chunkSizes_));
+        tailShift_ = static_cast<std::int64_t>(size() - recordsEnd_);
     }
-    const ScratchFolder scratch;
-    const Path from = scratch / (header.compressed() ? "in.laz" : "in.las");
-    const Path to = scratch / (header.compressed() ? "out.las" : "out.laz");
 
-    LasHeader bare(header.format(), header.points(), {1, 1, 1}, {});
-    const std::vector<Field> extraBytes = extraBytesOf(header);
-    bare.addFields(subject, extraBytes);
-    bare.setCompressed(header.compressed());
-    if (header.compressed()) bare.vlrs.push_back(laszipVlr(subject, header));
-    OutputFile input(from);
-    input.append(bare.bytes());
-    copyPoints(file, header, input);
-
-    std::vector<std::string> arguments{"translate", from, to, "--writers.las.forward=header,scale,offset"};
-    for (const Field& field : extraBytes)
-        arguments.push_back("--writers.las.extra_dims=" + field.name + "=uint8");
-    runPdal(subject, std::move(arguments), progress);
-    std::filesystem::remove(from);
-
-    const File output(to, File::Mode::Read);
-    const LasHeader made(output);
-    if (made.points() != header.points() || made.recordLength() != header.recordLength() ||
-        made.format() != header.format()) {
-        failIn(subject, "damaged: pdal made {} points of {} bytes from {} of {}", made.points(),
-               made.recordLength(), header.points(), header.recordLength());
-    }
-    LasHeader result = header;
-    std::erase_if(result.vlrs, [](const Vlr& vlr) { return vlr.isLaszip() || vlr.user() == "copc"; });
-    if (made.compressed()) result.vlrs.push_back(laszipVlr(subject, made));
-    result.setCompressed(made.compressed());
-    out.append(result.bytes());
-    copyPoints(output, made, out);
-    const std::uint64_t evlrStart = out.size();
-    result.setEvlrs(evlrStart, copyEvlrs(file, header, out));
-    const std::string finished = result.bytes();
-    out.file().write(0, std::as_bytes(std::span(finished)));
-}
+    Path subject_;
+    const Progress& progress_;
+    /// The LAS file's header, as bytes and as it first came.
+    std::string head_;
+    std::optional<LasHeader> header_;
+    /// These two are places in the LAS file.
+    std::uint64_t taken_ = 0, recordsEnd_ = 0;
+    /// Those that wait to be compressed.
+    std::string records_;
+    std::vector<std::uint32_t> chunkSizes_;
+    std::uint64_t tablePlace_ = 0;
+    /// How far what follows the records has moved.
+    std::int64_t tailShift_ = 0;
+};
 
 }  // namespace
 
-void decompressLaz(const Path& laz, OutputFile& out, const Progress& progress) {
-    transcode(laz, laz, out, progress);
+void requireSoundLaz(const File& file, const LasHeader& header) {
+    chunkTableOf(file, header);
+    const KeptEvlrs present(file, header);
+    if (partsOf(laszipVlr(file.path(), header)) != partsOf(describeCompression(header)))
+        failIn(file.path(), "damaged: its compression is not that of point format {}", header.format());
 }
 
-void compressLas(const Path& las, const Path& subject, OutputFile& out, const Progress& progress) {
-    transcode(las, subject, out, progress);
+void visitLazRecords(const Path& file, const LasHeader& header, std::uint64_t first, std::uint64_t count,
+                     const Layout& layout, const BlockVisitor& visit) {
+    for (const std::uint64_t end = first + count; first < end;) {
+        std::vector<std::uint64_t> starts{first};
+        while (starts.size() <= chunksInRound(header) && first < end)
+            starts.push_back(first = std::min(end, (first / lazChunkPoints + 1) * lazChunkPoints));
+        std::vector<std::string> chunks(starts.size() - 1);
+        parallelFor(chunks.size(), [&](std::size_t chunk) {
+            chunks[chunk] = decodeLazRecords(file, header, starts[chunk], starts[chunk + 1] - starts[chunk]);
+        });
+        for (const std::string& records : chunks) visitBinaryRecords(records, layout, visit);
+    }
+}
+
+void writeLaz(const Path& file, const Path& subject, const Progress& progress,
+              const std::function<void(OutputFile&)>& write) {
+    if (usesLaszip()) {
+        LazOutput compressing(file, subject, progress);
+        write(compressing);
+        return compressing.finish();
+    }
+    const ScratchFolder scratch;
+    OutputFile plain(scratch / "plain.las");
+    write(plain);
+    OutputFile out(file);
+    transcodeByPdal(plain.file().path(), subject, out, progress);
 }
 
 }  // namespace stipple
