@@ -10,8 +10,8 @@ layout(location = 3) in uint packedIntensity;
 layout(location = 4) in uint ownColour;
 // The label, then the point's own state in the low byte with its scan above.
 layout(location = 5) in uvec2 labelAndState;
-// In 127ths.
-layout(location = 6) in vec3 packedNormal;
+// Three signed bytes, in 127ths.
+layout(location = 6) in uint packedNormal;
 layout(location = 7) in uint spacingSteps;
 
 // Of the node, for positions on its grid. The planes give x, y, w and depth.
@@ -29,6 +29,8 @@ uniform bool hasNormals;
 uniform vec4 sightTerms;
 
 uniform vec2 screen;
+// A power of two beyond every point, so that the depth buffer holds the true depth with nothing lost.
+uniform float depthRange;
 uniform vec2 sideRange;
 uniform float highlightGrowth;
 uniform float missedGrowth;
@@ -129,12 +131,15 @@ void main() {
         faded = showLabels && state == stateFade;
     }
     if (faded != fadedLayer) return;
-    if (hasNormals) colour = lit(colour, packedNormal / 127.0, position.xyz * sightTerms.w + sightTerms.xyz);
+    if (hasNormals) {
+        vec3 normal = vec3(ivec3(uvec3(packedNormal) << uvec3(24, 16, 8)) >> 24) / 127.0;
+        colour = lit(colour, normal, position.xyz * sightTerms.w + sightTerms.xyz);
+    }
 
     bool ownSpacing = spacings.y > 0.0 && spacingSteps > 0u;
     float spacing = ownSpacing ? min(float(spacingSteps) * spacings.y, spacings.z) : spacings.x;
     side = clamp(floor(spacing / w + 0.5), sideRange.x, sideRange.y) + growth;
     vec2 centre = floor(pixel - side / 2.0 + 0.5) + side / 2.0;
     gl_PointSize = side;
-    gl_Position = vec4((centre / screen * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+    gl_Position = vec4((centre / screen * 2.0 - 1.0) * vec2(1.0, -1.0), depth / depthRange, 1.0);
 }

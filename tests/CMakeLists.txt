@@ -65,6 +65,8 @@ target_link_libraries(fuzzer PRIVATE stipple_fuzz_targets)
 stipple_glob(sources interaction/*.cpp ui/*.cpp)
 add_executable(window_tests ${sources})
 target_link_libraries(window_tests PRIVATE stipple_test_support stipple_ui)
+set_source_files_properties(ui/gpu_faults.cpp PROPERTIES
+  INCLUDE_DIRECTORIES $<TARGET_PROPERTY:vtk::CommonCore,INTERFACE_INCLUDE_DIRECTORIES>)
 stipple_precompile(window_tests <gmock/gmock.h> <gtest/gtest.h> <QApplication> <QMainWindow> <QTreeWidget>)
 add_dependencies(window_tests read-mesh)
 set_source_files_properties(interaction/keyboard_test.cpp PROPERTIES

@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <QOpenGLContext>
+#include <QtOpenGLWidgets/QOpenGLWidget>
+
 #include "core/columns/columns.h"
 #include "core/edit/editor.h"
 #include "core/edit/preview.h"
@@ -9,6 +12,7 @@
 #include "core/rays/voxelise.h"
 #include "tests/interaction/window_test.h"
 #include "tests/support/meshes.h"
+#include "tests/ui/gpu_faults.h"
 #include "ui/view/gpu/node_buffers.h"
 #include "ui/view/viewport.h"
 
@@ -256,6 +260,48 @@ TEST_F(BothPictures, AgreeOnCubesMeshesAndRays) {
         {"orthographic", [&] { view.camera.orthographic = true, view.camera.viewHeight = 12; }},
         {"among them", [&] { view.camera.orthographic = false, view.camera.eye = {2, 1, 1.3}; }}};
     expectAgreement(steps, 0.03);
+}
+
+class GpuPictures : public Yard {
+protected:
+    /// The next picture needs a new shader and new buffers.
+    void expectFallBack(const std::function<void()>& inject, const char* cause) {
+        draw(Backend::Gpu);
+        ui::Viewport& viewport = *viewports[static_cast<int>(Backend::Gpu)];
+        ASSERT_EQ(viewport.backend(), Backend::Gpu);
+        QStringList messages;
+        QObject::connect(&viewport, &ui::Viewport::failed, [&](const QString& text) { messages << text; });
+        inject();
+        view.display.solid = true;
+        view.display.base = {column::range};
+        const QImage picture = draw(Backend::Gpu);
+        EXPECT_EQ(viewport.backend(), Backend::Cpu);
+        EXPECT_EQ(picture, draw(Backend::Cpu));
+        ASSERT_EQ(messages.size(), 1);
+        EXPECT_THAT(messages[0].toStdString(), testing::HasSubstr(cause));
+        viewports = {};
+        view.display.solid = false;
+        view.display.base = {};
+    }
+};
+
+TEST_F(GpuPictures, AnyFailureOfTheDriverIsSaidAndTheCpuDrawsOn) {
+    for (const auto& each : {std::pair{GpuFault::Shader, "cannot compile a shader"},
+                             {GpuFault::Memory, "ran out of memory"},
+                             {GpuFault::Framebuffer, "cannot draw a picture of 480 x 400"},
+                             {GpuFault::Reset, "was reset"},
+                             {GpuFault::Error, "OpenGL error 0x0502"}}) {
+        SCOPED_TRACE(each.second);
+        expectFallBack([&] { injectGpuFault(each.first); }, each.second);
+    }
+}
+
+TEST_F(GpuPictures, ALostContextIsSaidAndTheCpuDrawsOn) {
+    const auto loseContext = [&] {
+        auto* canvas = viewports[static_cast<int>(Backend::Gpu)]->findChild<QOpenGLWidget*>();
+        Q_EMIT canvas->context()->aboutToBeDestroyed();
+    };
+    expectFallBack(loseContext, "no OpenGL context");
 }
 
 TEST(GpuUpload, CoversOnlyTheSlotsThatChanged) {

@@ -29,7 +29,7 @@ protected:
         if (picture_.deviceIndependentSize() != QSizeF(size()))
             painter.fillRect(rect(), QColor(backgroundColour));
         painter.drawImage(QPoint(), picture_);
-        if (std::exchange(fresh_, false)) onPainted_(stopwatch.milliseconds());
+        if (std::exchange(fresh_, false)) onPainted_(stopwatch.milliseconds(), false);
     }
 
 private:

@@ -19,6 +19,8 @@ struct Frame {
     double milliseconds = 0;
     /// The number of the last request that it answers.
     std::uint64_t request = 0;
+    /// In points.
+    std::uint64_t budget = 0;
     /// Planned with the budget for a moving camera.
     bool quick = false;
     /// No better picture of this request will follow.
@@ -28,8 +30,11 @@ struct Frame {
 /// A widget that puts frames on the screen.
 class Canvas {
 public:
-    /// Called when all of a frame has been painted, with the time that this took.
-    using OnPainted = std::function<void(double milliseconds)>;
+    /// Called when all of a frame has been painted, with the time that this took, and whether the canvas
+    /// itself left out detail to keep within the budget.
+    using OnPainted = std::function<void(double milliseconds, bool budgetReached)>;
+    /// Called with the cause, once, when the canvas can draw no more. It may not destroy the canvas.
+    using OnBroken = std::function<void(const std::string& cause)>;
 
     virtual ~Canvas() = default;
 
@@ -38,7 +43,7 @@ public:
 };
 
 std::unique_ptr<Canvas> makeCpuCanvas(Canvas::OnPainted onPainted);
-std::unique_ptr<Canvas> makeGpuCanvas(Canvas::OnPainted onPainted);
+std::unique_ptr<Canvas> makeGpuCanvas(Canvas::OnPainted onPainted, Canvas::OnBroken onBroken);
 
 enum class OpenGl { Missing, Software, Hardware };
 

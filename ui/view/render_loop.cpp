@@ -43,6 +43,11 @@ std::uint64_t RenderLoop::request(View view) {
     return number;
 }
 
+View RenderLoop::lastView() {
+    const std::lock_guard lock(mutex_);
+    return view_;
+}
+
 void RenderLoop::recordQuickFrame(double milliseconds, bool budgetReached) {
     const std::lock_guard lock(mutex_);
     budget_.record(milliseconds, budgetReached);
@@ -89,8 +94,10 @@ std::optional<RenderLoop::Task> RenderLoop::nextTask(const std::stop_token& stop
 
 void RenderLoop::draw(const Task& task) {
     const Stopwatch stopwatch;
-    auto frame = std::make_shared<Frame>(
-        Frame{.plan = planner_.plan(task.view, task.budget), .request = task.request, .quick = task.quick});
+    auto frame = std::make_shared<Frame>(Frame{.plan = planner_.plan(task.view, task.budget),
+                                               .request = task.request,
+                                               .budget = task.budget,
+                                               .quick = task.quick});
     loader_.request(frame->plan.missing, frame->plan.columns);
     if (backend_ == Backend::Cpu) {
         if (task.quick) fitPropsToBudget(frame->plan, task.budget);
@@ -106,7 +113,10 @@ void RenderLoop::draw(const Task& task) {
         recordQuickFrame(frame->milliseconds, frame->plan.budgetReached);
 
     const bool whole = frame->plan.missing.empty();
-    refined_ = !task.quick || (whole && !frame->plan.budgetReached);
+    // The GPU fits its cubes to the budget only as it draws them.
+    const bool mayLackDetail =
+        frame->plan.budgetReached || (backend_ == Backend::Gpu && task.view.props.voxels);
+    refined_ = !task.quick || (whole && !mayLackDetail);
     if (refined_) fineMs_ = frame->milliseconds;
     frame->final = refined_ && whole;
     listeners_.onFrame(std::move(frame));

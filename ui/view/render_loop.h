@@ -26,6 +26,7 @@ public:
 
     /// Draws the project as it is now. Returns the request's number.
     std::uint64_t request(View view);
+    View lastView();
     /// The GPU back end draws on the GUI thread, and reports here what a quick frame took in all.
     void recordQuickFrame(double milliseconds, bool budgetReached);
 

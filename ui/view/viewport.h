@@ -12,7 +12,8 @@ namespace stipple::ui {
 
 class RenderLoop;
 
-/// Shows views of a project on either back end. It takes no input.
+/// Shows views of a project on either back end. It takes no input. If the GPU fails, it says so through
+/// failed() and goes on with the CPU.
 class Viewport : public QWidget {
     Q_OBJECT
 
@@ -37,8 +38,10 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void start();
+    void fallBack(const std::string& cause);
     void present(std::shared_ptr<const Frame> frame);
-    void notePainted(double milliseconds);
+    void notePainted(double milliseconds, bool budgetReached);
 
     std::shared_ptr<const Project> project_;
     Backend backend_;

@@ -7,6 +7,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
+#include <QSurfaceFormat>
 #include <QWindow>
 
 #include "core/io/schema_file.h"
@@ -67,6 +68,10 @@ void nameApplication() {
 void prepareApplication() {
     nameApplication();
     applyTheme();
+    // For every context, since those that share must agree on it.
+    QSurfaceFormat format;
+    format.setOption(QSurfaceFormat::ResetNotification);
+    QSurfaceFormat::setDefaultFormat(format);
 }
 
 MainWindow::MainWindow(std::optional<Backend> renderer)
@@ -140,7 +145,8 @@ void MainWindow::bindActions() {
     bind("help.manual", {[this] { showManual(*this); }});
     bind("help.keys", {[this] { showKeysDialog(*this, actions_); }});
     bind("help.about", {[this] {
-             const auto backend = session_ ? std::optional(backendFor(renderer_)) : std::nullopt;
+             const auto backend =
+                 session_ ? std::optional(workbench_->view().viewport().backend()) : std::nullopt;
              auto* box = new QMessageBox(QMessageBox::NoIcon, "About", {}, QMessageBox::Close, this);
              box->setAttribute(Qt::WA_DeleteOnClose);
              box->setIconPixmap(icon("stipple").pixmap(56));

@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
 #include "core/raster/cpu_raster.h"
+#include "core/raster/cube_runs.h"
 #include "core/raster/frame_budget.h"
 #include "core/raster/picture.h"
 #include "core/raster/planner.h"
+#include "core/rays/voxel_grid.h"
 #include "core/select/point_query.h"
 #include "core/store/node_cache.h"
 #include "tests/support/brute_force.h"
@@ -221,6 +223,35 @@ TEST_F(DenseSheet, EyeDomeDarkensWhatLiesJustBehindAnEdge) {
     const auto lit = plainRoad();
     view.display.eyeDome = false;
     EXPECT_LT(lit, plainRoad() / 2);
+}
+
+TEST(Cubes, TheNearestStayCubesWithinTheBudgetAndNoneInViewIsLost) {
+    std::vector<Voxel> voxels;
+    for (int x = 0; x < 200; ++x) {
+        for (int y = 0; y < 100; ++y) voxels.push_back({.cell = {x, y, 0}});
+    }
+    const std::vector<CubeRun> runs = runsOf(VoxelGrid(1, {}, voxels));
+    Camera camera{
+        .eye = {-60, 50, 60}, .target = {60, 50, 0}, .up = {0, 0, 1}, .width = 1600, .height = 1200};
+    const auto cubesIn = [&](const CubePlan& plan) {
+        std::uint64_t cubes = 0, all = 0;
+        for (const CubePlan::Choice& choice : plan.choices) {
+            all += choice.count;
+            cubes += choice.squareSide == 0 ? choice.count : 0;
+        }
+        EXPECT_EQ(all, voxels.size());
+        return cubes;
+    };
+    EXPECT_EQ(cubesIn(planCubes(runs, 1, camera, 1'000'000)), voxels.size());
+    const CubePlan tight = planCubes(runs, 1, camera, 200'000);
+    EXPECT_TRUE(tight.budgetReached);
+    EXPECT_EQ(tight.choices.front().squareSide, 0);
+    EXPECT_LE(cubesIn(tight) * cubeCorners, 200'000U);
+
+    camera.eye = {-6000, 50, 6000};
+    const CubePlan far = planCubes(runs, 1, camera, 1'000'000);
+    EXPECT_EQ(cubesIn(far), 0U);
+    EXPECT_FALSE(far.budgetReached);
 }
 
 TEST(FrameBudget, SettlesWhereAFrameTakesItsTime) {

@@ -1,9 +1,9 @@
 #include "ui/view/gpu/node_buffers.h"
 
-#include <vtk_glew.h>
-
 #include <algorithm>
 #include <utility>
+
+#include "ui/view/gpu/gl.h"
 
 namespace stipple::ui {
 namespace {
@@ -20,37 +20,37 @@ PointState ownState(const DrawItem& item, std::uint32_t slot) {
     return item.states ? (*item.states)[slot] : PointState::Default;
 }
 
-/// A column that an item may have, and how shaders/points.vert takes it.
+/// Several drivers convert an attribute on the CPU unless its values lie a multiple of four bytes apart.
+template <typename Value>
+std::vector<std::uint32_t> widened(std::span<const Value> values) {
+    return {values.begin(), values.end()};
+}
+
+/// A column that an item may have, and where shaders/points.vert takes it, at four bytes a point.
 struct ExtraColumn {
     std::shared_ptr<const void> source;
     std::span<const std::byte> bytes;
     GLuint location = 0;
-    GLenum type = 0;
 };
 
 std::array<ExtraColumn, 3> extrasOf(const DrawItem& item) {
     using Bytes = std::span<const std::byte>;
-    return {
-        {{item.colours, item.colours ? std::as_bytes(std::span(*item.colours)) : Bytes(), 4, GL_UNSIGNED_INT},
-         {item.normals, item.normals ? item.normals->bytes() : Bytes(), 6, GL_BYTE},
-         {item.spacings, item.spacings ? item.spacings->bytes() : Bytes(), 7, GL_UNSIGNED_BYTE}}};
+    return {{{item.colours, item.colours ? std::as_bytes(std::span(*item.colours)) : Bytes(), 4},
+             {item.normals, item.normals ? item.normals->bytes() : Bytes(), 6},
+             {item.spacings, item.spacings ? item.spacings->bytes() : Bytes(), 7}}};
 }
 
-/// The cloud's own RGB is left out: it comes as an item's colours.
-std::size_t geometryBytes(const DrawItem& item) {
-    return NodeGeometry::byteSize(item.geometry->points(), false);
+std::size_t columnBytes(const DrawItem& item) {
+    return item.geometry->points() * sizeof(std::uint32_t);
 }
+
+/// x, y, z and the intensity. The cloud's own RGB is left out: it comes as an item's colours.
+constexpr int geometryColumns = 4;
 
 std::size_t bytesOf(const DrawItem& item) {
-    std::size_t bytes = geometryBytes(item) + item.geometry->points() * sizeof(Attribute);
-    for (const ExtraColumn& extra : extrasOf(item)) bytes += extra.bytes.size();
+    std::size_t bytes = geometryColumns * columnBytes(item) + item.geometry->points() * sizeof(Attribute);
+    for (const ExtraColumn& extra : extrasOf(item)) bytes += extra.source ? columnBytes(item) : 0;
     return bytes;
-}
-
-/// Where a column lies in the node's buffer, in the form that OpenGL takes.
-const void* offsetOf(const NodeGeometry& geometry, const void* column) {
-    const auto offset = static_cast<const std::byte*>(column) - geometry.bytes().data();
-    return reinterpret_cast<const void*>(offset);  // NOLINT(performance-no-int-to-ptr)
 }
 
 }  // namespace
@@ -108,11 +108,14 @@ NodeBuffers::Entry NodeBuffers::create(const DrawItem& item) {
 
     glGenBuffers(1, &entry.geometry);
     glBindBuffer(GL_ARRAY_BUFFER, entry.geometry);
-    glBufferData(GL_ARRAY_BUFFER, geometryBytes(item), geometry.bytes().data(), GL_STATIC_DRAW);
-    for (int axis = 0; axis < 3; ++axis) {
-        glVertexAttribIPointer(axis, 1, GL_INT, 0, offsetOf(geometry, geometry.axis(axis)));
-    }
-    glVertexAttribIPointer(3, 1, GL_UNSIGNED_SHORT, 0, offsetOf(geometry, geometry.intensity()));
+    const std::size_t column = columnBytes(item);
+    glBufferData(GL_ARRAY_BUFFER, geometryColumns * column, nullptr, GL_STATIC_DRAW);
+    glBufferSubData(GL_ARRAY_BUFFER, 0, 3 * column, geometry.axis(0));
+    glBufferSubData(GL_ARRAY_BUFFER, 3 * column, column,
+                    widened<std::uint16_t>({geometry.intensity(), geometry.points()}).data());
+    for (int location = 0; location < geometryColumns; ++location)
+        glVertexAttribIPointer(location, 1, location < 3 ? GL_INT : GL_UNSIGNED_INT, 0,
+                               bufferOffset(location * column));
 
     glGenBuffers(1, &entry.attributes);
     glBindBuffer(GL_ARRAY_BUFFER, entry.attributes);
@@ -140,12 +143,14 @@ void NodeBuffers::uploadExtras(Entry& entry, const DrawItem& item) {
         }
         if (extra.buffer == 0) glGenBuffers(1, &extra.buffer);
         glBindBuffer(GL_ARRAY_BUFFER, extra.buffer);
-        glBufferData(GL_ARRAY_BUFFER, column.bytes.size(), column.bytes.data(), GL_STATIC_DRAW);
-        if (column.type == GL_BYTE) {
-            glVertexAttribPointer(column.location, 3, GL_BYTE, GL_FALSE, sizeof(std::uint32_t), nullptr);
-        } else {
-            glVertexAttribIPointer(column.location, 1, column.type, 0, nullptr);
-        }
+        const bool narrow = column.bytes.size() < columnBytes(item);
+        const std::vector<std::uint32_t> wide =
+            narrow ? widened<std::uint8_t>(
+                         {reinterpret_cast<const std::uint8_t*>(column.bytes.data()), column.bytes.size()})
+                   : std::vector<std::uint32_t>();
+        glBufferData(GL_ARRAY_BUFFER, columnBytes(item),
+                     narrow ? static_cast<const void*>(wide.data()) : column.bytes.data(), GL_STATIC_DRAW);
+        glVertexAttribIPointer(column.location, 1, GL_UNSIGNED_INT, 0, nullptr);
         glEnableVertexAttribArray(column.location);
     }
 }

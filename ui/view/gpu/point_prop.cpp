@@ -9,10 +9,13 @@
 #include <vtkShaderProgram.h>
 #include <vtkTextureObject.h>
 #include <vtkViewport.h>
-#include <vtk_glew.h>
 
 #include <climits>
 
+#include "core/base/error.h"
+#include "ui/view/gpu/gl.h"
+#include "ui/view/gpu/gl_health.h"
+#include "ui/view/gpu/gpu_clock.h"
 #include "ui/view/gpu/node_buffers.h"
 #include "ui/view/gpu/prop_buffers.h"
 #include "ui/view/gpu/uniforms.h"
@@ -21,13 +24,26 @@ namespace stipple::ui {
 namespace {
 
 /// Holds the largest plan, of 30 M points with colour.
-constexpr std::size_t gpuCacheBytes = std::size_t{768} << 20;
+constexpr std::size_t gpuCacheBytes = std::size_t{840} << 20;
 constexpr int tableWidth = 256;
 
 struct Layer {
     vtkNew<vtkOpenGLFramebufferObject> framebuffer;
     vtkNew<vtkTextureObject> colour;
     vtkNew<vtkTextureObject> depth;
+};
+
+/// Keeps VTK's stacks of state even when an Error passes.
+template <auto push, auto pop>
+class Restoring {
+public:
+    explicit Restoring(vtkOpenGLState& state) : state_(state) { (state_.*push)(); }
+    Restoring(const Restoring&) = delete;
+    Restoring& operator=(const Restoring&) = delete;
+    ~Restoring() { (state_.*pop)(); }
+
+private:
+    vtkOpenGLState& state_;
 };
 
 void uploadTable(vtkTextureObject& table, std::vector<std::uint32_t> values) {
@@ -90,10 +106,21 @@ void setPlanUniforms(vtkShaderProgram& program, const DrawPlan& plan) {
     setColour(program, "missedColour", missedColour);
     glUniform1uiv(program.FindUniform("markColours"), 2 * markColours.size(), markColours[0].data());
     program.SetUniformf("tint", display.tint);
-    program.SetUniformf("sweep", display.solid ? plan.smallestPoint : 0);
+    program.SetUniformf("sweep", plan.smallestPoint);
     program.SetUniformi("showLabels", display.labels);
     program.SetUniformi("showMissed", display.missed);
     program.SetUniformi("objectCount", plan.palette->objects().size());
+}
+
+/// With it a point's depth reaches the buffer from its vertex as exactly as from its fragments.
+bool hasClipControl() {
+    return GLEW_ARB_clip_control;
+}
+
+std::string pointsFragmentFor(const DrawPlan& plan, std::string source) {
+    return source.insert(source.find('\n') + 1,
+                         fmt::format("{}{}", plan.view.display.solid ? "#define ROUND\n" : "",
+                                     hasClipControl() ? "" : "#define WRITES_DEPTH\n"));
 }
 
 }  // namespace
@@ -114,24 +141,25 @@ public:
         for (vtkTextureObject* texture : textures()) texture->ReleaseGraphicsResources(&window_);
     }
 
-    bool drewAll() const { return drewAll_; }
-
-    void render(const DrawPlan& plan, const ShaderSources& sources) {
-        drewAll_ = nodes_.update(plan.items);
+    /// After an Error the context's state is undefined, and these passes are only fit to be destroyed.
+    GpuFrame render(const DrawPlan& plan, std::uint64_t budget, const ShaderSources& sources) {
+        requireLiveContext();
+        GpuFrame frame{.whole = nodes_.update(plan.items)};
         uploadTables(plan);
-        state_.Push();
+        requireNoGlError();
+        const Restoring<&vtkOpenGLState::Push, &vtkOpenGLState::Pop> restoring(state_);
         state_.vtkglDisable(GL_BLEND);
         state_.vtkglDisable(GL_SCISSOR_TEST);
         state_.vtkglViewport(0, 0, plan.projection.width, plan.projection.height);
-        if (vtkShaderProgram* program = ready(sources.pointsVertex, sources.pointsFragment)) {
-            drawLayers(*program, plan, sources);
-        }
-        if (vtkShaderProgram* program = ready(sources.composeVertex, sources.composeFragment)) {
-            compose(*program, plan);
-        }
+        clock_.start();
+        const PropBuffers::Cost props = drawLayers(plan, budget, sources);
+        compose(ready(sources.composeVertex, sources.composeFragment), plan);
+        frame.gpuMs = clock_.stop(static_cast<double>(plan.points + props.points));
+        frame.budgetReached = props.budgetReached;
         glBindVertexArray(0);
         for (vtkTextureObject* texture : textures()) texture->Deactivate();
-        state_.Pop();
+        requireNoGlError();
+        return frame;
     }
 
 private:
@@ -139,8 +167,11 @@ private:
         return {classes_, objects_, ramp_, opaque_.colour, opaque_.depth, faded_.colour, faded_.depth};
     }
 
-    vtkShaderProgram* ready(const std::string& vertex, const std::string& fragment) {
-        return window_.GetShaderCache()->ReadyShaderProgram(vertex.c_str(), fragment.c_str(), "");
+    vtkShaderProgram& ready(const std::string& vertex, const std::string& fragment) {
+        vtkShaderProgram* program =
+            window_.GetShaderCache()->ReadyShaderProgram(vertex.c_str(), fragment.c_str(), "");
+        if (program == nullptr) fail("its driver cannot compile a shader");
+        return *program;
     }
 
     void uploadTables(const DrawPlan& plan) {
@@ -164,36 +195,44 @@ private:
         layer.colour->Resize(width, height);
         layer.depth->Resize(width, height);
         layer.framebuffer->ActivateDrawBuffer(0);
+        requireNoGlError();
+        if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+            fail("it cannot draw a picture of {} x {} pixels", width, height);
         state_.vtkglClearDepth(1);
         state_.vtkglClear(GL_DEPTH_BUFFER_BIT);
     }
 
-    void drawLayers(vtkShaderProgram& program, const DrawPlan& plan, const ShaderSources& sources) {
+    PropBuffers::Cost drawLayers(const DrawPlan& plan, std::uint64_t budget, const ShaderSources& sources) {
+        vtkShaderProgram& program =
+            ready(sources.pointsVertex, pointsFragmentFor(plan, sources.pointsFragment));
         setPlanUniforms(program, plan);
         setTexture(program, "classEntries", *classes_);
         setTexture(program, "objectEntries", *objects_);
         setTexture(program, "ramp", *ramp_);
-        state_.PushFramebufferBindings();
+        const Restoring<&vtkOpenGLState::PushFramebufferBindings, &vtkOpenGLState::PopFramebufferBindings>
+            restoring(state_);
         state_.vtkglEnable(GL_DEPTH_TEST);
         state_.vtkglDepthMask(GL_TRUE);
         state_.vtkglDepthFunc(GL_LESS);
         glEnable(GL_PROGRAM_POINT_SIZE);
         if (anyFaded(plan)) drawLayer(faded_, program, plan);
         drawLayer(opaque_, program, plan);
-        if (vtkShaderProgram* other = ready(sources.propsVertex, sources.propsFragment))
-            props_.draw(*other, plan);
+        const PropBuffers::Cost cost =
+            props_.draw(ready(sources.propsVertex, sources.propsFragment), plan, budget);
         glDisable(GL_PROGRAM_POINT_SIZE);
-        state_.PopFramebufferBindings();
+        return cost;
     }
 
     void drawLayer(Layer& layer, vtkShaderProgram& program, const DrawPlan& plan) {
         beginLayer(layer, plan.projection.width, plan.projection.height);
         program.SetUniformi("fadedLayer", &layer == &faded_);
+        if (hasClipControl()) glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
         for (const DrawItem& item : plan.items) {
             if (!nodes_.bind(item.node)) continue;
             setNodeUniforms(program, plan, item);
             for (const SlotRange& range : item.ranges) glDrawArrays(GL_POINTS, range.begin, range.size());
         }
+        if (hasClipControl()) glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
     }
 
     void compose(vtkShaderProgram& program, const DrawPlan& plan) {
@@ -221,7 +260,7 @@ private:
     vtkOpenGLState& state_;
     NodeBuffers nodes_{gpuCacheBytes};
     PropBuffers props_;
-    bool drewAll_ = true;
+    GpuClock clock_;
     std::shared_ptr<const Palette> palette_;
     vtkNew<vtkTextureObject> classes_, objects_, ramp_;
     Layer opaque_, faded_;
@@ -237,19 +276,28 @@ void PointProp::setShaders(ShaderSources sources) {
     sources_ = std::move(sources);
 }
 
-void PointProp::setPlan(std::shared_ptr<const DrawPlan> plan) {
+void PointProp::setPlan(std::shared_ptr<const DrawPlan> plan, std::uint64_t budget) {
     plan_ = std::move(plan);
+    budget_ = budget;
+    frame_ = {};
 }
 
-bool PointProp::drewAll() const {
-    return !passes_ || passes_->drewAll();
+GpuFrame PointProp::outcome() const {
+    if (failure_) std::rethrow_exception(failure_);
+    return frame_;
 }
 
 int PointProp::RenderOpaqueGeometry(vtkViewport* viewport) {
-    if (!plan_) return 0;
-    if (!passes_)
-        passes_ = std::make_unique<Passes>(*vtkOpenGLRenderWindow::SafeDownCast(viewport->GetVTKWindow()));
-    passes_->render(*plan_, sources_);
+    if (!plan_ || failure_) return 0;
+    // VTK is not written for exceptions to pass through it.
+    try {
+        if (!passes_)
+            passes_ =
+                std::make_unique<Passes>(*vtkOpenGLRenderWindow::SafeDownCast(viewport->GetVTKWindow()));
+        frame_ = passes_->render(*plan_, budget_, sources_);
+    } catch (const std::exception&) {
+        failure_ = std::current_exception();
+    }
     return 1;
 }
 

@@ -2,10 +2,11 @@
 
 #include <vtkProp.h>
 
+#include <exception>
 #include <memory>
 
 #include "core/raster/plan.h"
-#include "ui/view/gpu/shader_sources.h"
+#include "ui/view/gpu/vtk_scene.h"
 
 namespace stipple::ui {
 
@@ -15,9 +16,9 @@ public:
     static PointProp* New();
 
     void setShaders(ShaderSources sources);
-    void setPlan(std::shared_ptr<const DrawPlan> plan);
-    /// False when the last render left nodes to upload in the next.
-    bool drewAll() const;
+    void setPlan(std::shared_ptr<const DrawPlan> plan, std::uint64_t budget);
+    /// Of the last render. Throws what that failed with, after which no other draws anything.
+    GpuFrame outcome() const;
 
     int RenderOpaqueGeometry(vtkViewport* viewport) override;
     void ReleaseGraphicsResources(vtkWindow* window) override;
@@ -30,6 +31,9 @@ private:
 
     ShaderSources sources_;
     std::shared_ptr<const DrawPlan> plan_;
+    std::uint64_t budget_ = 0;
+    GpuFrame frame_;
+    std::exception_ptr failure_;
     std::unique_ptr<Passes> passes_;
 };
 

@@ -15,8 +15,14 @@ public:
     PropBuffers();
     ~PropBuffers();
 
+    struct Cost {
+        /// As many points would take as long.
+        std::uint64_t points = 0;
+        bool budgetReached = false;
+    };
+
     /// With the program of shaders/props.vert in use. It uploads what is new, and drops what is gone.
-    void draw(vtkShaderProgram& program, const DrawPlan& plan);
+    Cost draw(vtkShaderProgram& program, const DrawPlan& plan, std::uint64_t budget);
 
 private:
     class Batch;

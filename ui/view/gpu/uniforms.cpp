@@ -1,8 +1,7 @@
 #include "ui/view/gpu/uniforms.h"
 
-#include <vtk_glew.h>
-
 #include "core/raster/lighting.h"
+#include "ui/view/gpu/gl.h"
 
 namespace stipple::ui {
 

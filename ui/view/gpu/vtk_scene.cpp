@@ -1,11 +1,12 @@
 #include "ui/view/gpu/vtk_scene.h"
 
 #include <vtkAutoInit.h>
-#include <vtkGenericOpenGLRenderWindow.h>
 #include <vtkNew.h>
 #include <vtkOpenGLState.h>
 #include <vtkRenderer.h>
 
+#include "ui/view/gpu/gl_health.h"
+#include "ui/view/gpu/hosted_window.h"
 #include "ui/view/gpu/point_prop.h"
 
 VTK_MODULE_INIT(vtkRenderingOpenGL2)
@@ -13,7 +14,7 @@ VTK_MODULE_INIT(vtkRenderingOpenGL2)
 namespace stipple::ui {
 
 struct VtkScene::Parts {
-    vtkNew<vtkGenericOpenGLRenderWindow> window;
+    vtkNew<HostedWindow> window;
     vtkNew<vtkRenderer> renderer;
     vtkNew<PointProp> points;
 };
@@ -26,12 +27,7 @@ VtkScene::VtkScene(ShaderSources shaders) : parts_(std::make_unique<Parts>()) {
     renderer->SetBackgroundAlpha(1);
     renderer->AddViewProp(points);
     window->AddRenderer(renderer);
-    window->SetMultiSamples(0);
-    window->SetFrameBlitModeToBlitToCurrent();
-    window->SetOwnContext(false);
-    window->SetIsCurrent(true);
-    window->SetReadyForRendering(true);
-    window->OpenGLInit();
+    window->start();
 }
 
 VtkScene::~VtkScene() {
@@ -39,14 +35,15 @@ VtkScene::~VtkScene() {
     parts_->window->Finalize();
 }
 
-bool VtkScene::render(std::shared_ptr<const DrawPlan> plan, int width, int height) {
-    parts_->points->setPlan(std::move(plan));
+GpuFrame VtkScene::render(std::shared_ptr<const DrawPlan> plan, std::uint64_t budget, int width, int height) {
+    parts_->points->setPlan(std::move(plan), budget);
     // Qt has used the context since the last frame, which makes VTK's record of its state stale.
     parts_->window->GetState()->Reset();
     parts_->window->SetSize(width, height);
     parts_->window->Render();
-    parts_->window->WaitForCompletion();
-    return parts_->points->drewAll();
+    const GpuFrame frame = parts_->points->outcome();
+    requireLiveContext();
+    return frame;
 }
 
 }  // namespace stipple::ui
