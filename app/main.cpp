@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include "app/bench_command.h"
 #include "app/commands.h"
 #include "app/desktop_entry.h"
 #include "app/object_commands.h"
@@ -16,6 +17,7 @@
 #include "core/io/boxes/box_set.h"
 #include "core/platform/crash_log.h"
 #include "core/platform/system.h"
+#include "core/raster/cpu_target.h"
 #include "ui/window/about.h"
 
 namespace stipple {
@@ -100,6 +102,12 @@ void addCommands(CLI::App& app, Arguments& given) {
     sample.add_option("--scans", given.sample.scans, "The number of scans")
         ->check(CLI::Range(1, 100'000))
         ->capture_default_str();
+
+    CLI::App& bench =
+        addCommand(app, "bench", "Measure this machine's speed at importing, selecting and drawing",
+                   "04.stipple", [&] { runBench(given.first, given.json); });
+    bench.add_option("PROJECT", given.first, "A project to read; a synthetic drive by default");
+    bench.add_flag("--json", given.json, "Print JSON");
 }
 
 void addReviewCommands(CLI::App& app, Arguments& given) {
@@ -245,6 +253,7 @@ void addRayCommands(CLI::App& app, Arguments& all) {
 }
 
 int run(int argc, char** argv) {
+    holdVectorTarget();
     CLI::App app("Label point clouds, point by point and through time.", "stipple");
     app.set_version_flag("--version", [] { return ui::aboutText(); });
     app.require_subcommand(0, 1);

@@ -2,7 +2,13 @@
 stipple_glob(gpu_sources view/gpu/*.cpp)
 add_library(stipple_gpu STATIC ${gpu_sources})
 target_link_libraries(stipple_gpu PRIVATE
-  stipple_core vtk::RenderingOpenGL2 vtk::RenderingCore vtk::CommonCore vtk::sys ${vtk_OPENGL_LOADER} OpenGL::GL)
+  stipple_core vtk::RenderingOpenGL2 vtk::RenderingCore vtk::CommonDataModel vtk::CommonExecutionModel
+  vtk::CommonCore vtk::sys ${vtk_OPENGL_LOADER} OpenGL::GL)
+# Only `stipple bench` needs it.
+if(TARGET OpenGL::EGL)
+  target_link_libraries(stipple_gpu PRIVATE OpenGL::EGL)
+  set_source_files_properties(view/gpu/headless_context.cpp PROPERTIES COMPILE_DEFINITIONS STIPPLE_HAS_EGL)
+endif()
 
 stipple_glob(sources *.cpp)
 list(REMOVE_ITEM sources ${gpu_sources})

@@ -1,11 +1,9 @@
 // Whole frames of the CPU back end: planning, drawing and lighting, with the nodes in memory.
 
-#include <condition_variable>
-
 #include "core/base/stopwatch.h"
 #include "core/raster/cpu_raster.h"
-#include "core/raster/node_loader.h"
-#include "core/raster/planner.h"
+#include "core/raster/cpu_target.h"
+#include "core/raster/trial.h"
 #include "tests/bench/engine/drive.h"
 
 namespace stipple::bench {
@@ -13,33 +11,9 @@ namespace {
 
 constexpr std::uint64_t budget = 20'000'000;
 
-/// Plans as the window does, and again after each report of the loader, until nothing is missing.
-void load(Planner& planner, const View& view, const std::function<void(const DrawPlan&)>& onPlan = {}) {
-    std::mutex mutex;
-    std::condition_variable changed;
-    bool reported = false;
-    const auto report = [&] {
-        const std::lock_guard lock(mutex);
-        reported = true;
-        changed.notify_one();
-    };
-    NodeLoader loader(project(), report, [](const std::string& message) {
-        fmt::print(stderr, "{}\n", message);
-        std::_Exit(1);
-    });
-    while (true) {
-        const DrawPlan plan = planner.plan(view, budget);
-        if (onPlan) onPlan(plan);
-        if (plan.missing.empty()) return;
-        loader.request(plan.missing, plan.columns);
-        std::unique_lock lock(mutex);
-        changed.wait(lock, [&] { return std::exchange(reported, false); });
-    }
-}
-
 void draw(benchmark::State& state, const View& view) {
     Planner planner(project());
-    load(planner, view);
+    planLoaded(project(), planner, view, budget);
     CpuRaster raster;
     const Progress progress;
     std::vector<std::uint32_t> pixels(static_cast<std::size_t>(view.camera.width) * view.camera.height);
@@ -49,20 +23,21 @@ void draw(benchmark::State& state, const View& view) {
         raster.render(plan, pixels, progress);
         points += plan.points;
     }
+    state.SetLabel(vectorTargetName());
     state.SetItemsProcessed(static_cast<std::int64_t>(points));
 }
 
 void cpuBackEnd(benchmark::State& state) {
-    draw(state, {.camera = overview()});
+    draw(state, {.camera = overviewOf(project())});
 }
 
 void colouredByColumn(benchmark::State& state) {
-    draw(state, {.camera = overview(), .display = {.base = {"source:intensity"}}});
+    draw(state, {.camera = overviewOf(project()), .display = {.base = {"source:intensity"}}});
 }
 
 /// It keeps every point, so that the rate is of the same work.
 void filteredByColumn(benchmark::State& state) {
-    draw(state, {.camera = overview(), .play = {.fields = {{column::intensity, Interval()}}}});
+    draw(state, {.camera = overviewOf(project()), .play = {.fields = {{column::intensity, Interval()}}}});
 }
 
 /// From nothing built to a plan of 70 x 40 m of the ground in the middle of the drive, coloured by relief.
@@ -80,7 +55,7 @@ void groundView(benchmark::State& state) {
     while (state.KeepRunning()) {
         const Stopwatch stopwatch;
         Planner planner(project());
-        load(planner, view, [&](const DrawPlan& plan) {
+        planLoaded(project(), planner, view, budget, [&](const DrawPlan& plan) {
             if (std::ranges::any_of(plan.items, [](const DrawItem& item) { return item.colours != nullptr; }))
                 state.counters.try_emplace("first_ms", stopwatch.milliseconds());
         });

@@ -28,9 +28,6 @@ struct Place {
 /// Seeded: the same drive always gives the same places.
 std::vector<Place> places(std::size_t count);
 
-/// All of the drive, from above at a slant, at 1920 x 1080.
-Camera overview();
-
 /// The camera for allPoints().
 Camera aboutFirstScan(Camera camera);
 

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <random>
 
+#include "core/raster/cpu_target.h"
 #include "tests/bench/engine/drive.h"
 
 namespace stipple::bench {
@@ -78,11 +79,6 @@ std::vector<Place> places(std::size_t count) {
     return chosen;
 }
 
-Camera overview() {
-    const Box bounds = project().forest()->bounds();
-    return looking(bounds.centre(), {-1, -1, 1.4}, 0.8 * bounds.size().norm());
-}
-
 Camera aboutFirstScan(Camera camera) {
     const Vec3 origin = project().info().scans[0].pose.origin();
     camera.eye = camera.eye - origin;
@@ -94,6 +90,7 @@ Camera aboutFirstScan(Camera camera) {
 
 int main(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
+    stipple::holdVectorTarget();
     if (argc < 2) {
         std::fputs("usage: engine_bench PROJECT [places | --benchmark_filter=NAME]\n", stderr);
         return 2;

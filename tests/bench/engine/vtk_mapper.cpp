@@ -11,6 +11,7 @@
 #include <vtkRenderWindow.h>
 #include <vtkRenderer.h>
 
+#include "core/raster/trial.h"
 #include "tests/bench/engine/drive.h"
 
 VTK_MODULE_INIT(vtkRenderingOpenGL2)
@@ -32,7 +33,7 @@ void vtkMapper(benchmark::State& state) {
     actor->SetMapper(mapper);
     actor->GetProperty()->LightingOff();
 
-    const Camera camera = aboutFirstScan(overview());
+    const Camera camera = aboutFirstScan(overviewOf(project()));
     const vtkNew<vtkRenderer> renderer;
     renderer->AddActor(actor);
     renderer->GetActiveCamera()->SetPosition(camera.eye.x, camera.eye.y, camera.eye.z);
