@@ -43,7 +43,7 @@ struct FloatPlane {
     float x, y, z, offset;
 };
 
-using Column = std::array<std::int32_t, chunkPoints + hn::MaxLanes(Floats()) + prefetchedSquares>;
+using Column = std::array<std::int32_t, chunkPoints + 2 * hn::MaxLanes(Floats()) + 2 * prefetchedSquares>;
 
 /// Points on their way through the passes below. Apart, most of those are vector code, and the last knows its
 /// pixels early enough to fetch them ahead.
@@ -57,8 +57,10 @@ struct Chunk {
     /// From the low bits up: the step on the base ramp (8 bits), the side (8) and the slot in the chunk.
     /// Then the square's columns, its rows in the band and its rows above the band, 8 bits each.
     Column detail;
-    /// The label, then its Style, then the point's colour.
+    /// The label if points were dropped, then its Style, then the point's colour.
     Column paint;
+    /// The depth and the colour, as a layer holds them.
+    std::array<double, std::tuple_size_v<Column>> pixels;
 };
 
 /// What is the same for all points of an item in a band.
@@ -118,87 +120,12 @@ HWY_INLINE void store(IntVector vector, std::int32_t* values) {
     hn::StoreU(vector, Ints(), values);
 }
 
-/// A chunk's part of a column of bytes, with room for a vector to be read past its end.
-class ByteChunk {
-public:
-    void take(const void* column, SlotRange range) {
-        std::copy_n(static_cast<const std::uint8_t*>(column) + range.begin, range.size(), bytes_.begin());
-    }
-    HWY_INLINE IntVector at(std::uint32_t point) const {
-        return hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint8_t, Floats>(), &bytes_[point]));
-    }
-
-private:
-    std::array<std::uint8_t, chunkPoints + hn::MaxLanes(Floats())> bytes_{};
-};
-
-void project(const DrawItem& item, SlotRange range, const Lens& shared, Chunk& chunk) {
-    const NodeGeometry& geometry = *item.geometry;
-    const Label* const labels = item.labels->labels.data();
-    const Rgb* const colours = item.colours ? item.colours->data() : nullptr;
-    const bool hasStates = item.states != nullptr, hasSpacings = item.spacings != nullptr;
-    thread_local ByteChunk stateChunk, spacingChunk;
-    ByteChunk &states = stateChunk, &spacings = spacingChunk;
-    if (hasStates) states.take(item.states->data(), range);
-    if (hasSpacings) spacings.take(item.spacings->bytes().data(), range);
-    // A copy, which the compiler can see that no store below changes.
-    const Lens lens = shared;
-    const std::uint32_t lastSlot = geometry.points() - 1;
-    const std::array columns{geometry.axis(0), geometry.axis(1), geometry.axis(2)};
-    const std::uint16_t* const intensities = geometry.intensity();
-    const std::uint32_t lanes = hn::Lanes(Floats());
-    chunk.count = range.size();
-    for (std::uint32_t point = 0; point < range.size(); point += lanes) {
-        const std::uint32_t slot = range.begin + point;
-        // Nodes are too short for the processor's own prefetching to get going.
-        const std::uint32_t ahead = std::min(slot + chunkPoints / 2, lastSlot);
-        for (const std::int32_t* column : columns) __builtin_prefetch(column + ahead);
-        __builtin_prefetch(intensities + ahead);
-        __builtin_prefetch(labels + slot);
-        if (colours != nullptr) __builtin_prefetch(colours + slot);
-        const IntVector gridX = load(columns[0] + slot), gridY = load(columns[1] + slot),
-                        gridZ = load(columns[2] + slot);
-        const FloatVector x = hn::ConvertTo(Floats(), gridX), y = hn::ConvertTo(Floats(), gridY),
-                          z = hn::ConvertTo(Floats(), gridZ);
-        const FloatVector perW = all(1) / lens.w.at(x, y, z);
-        const FloatVector column = lens.x.at(x, y, z) * perW, row = lens.y.at(x, y, z) * perW;
-        const IntVector number = hn::Iota(Ints(), 0) + whole(static_cast<std::int32_t>(point));
-        auto lands =
-            hn::And(hn::RebindMask(Ints(), hn::And(hn::And(row >= all(lens.top), row < all(lens.bottom)),
-                                                   hn::And(column >= all(0), column < all(lens.width)))),
-                    number < whole(static_cast<std::int32_t>(range.size())));
-        if (lens.clipped) {
-            const auto between = [&](IntVector value, int axis) HWY_ATTR {
-                return hn::And(value > whole(lens.below[axis]), value < whole(lens.above[axis]));
-            };
-            lands = hn::And(hn::And(lands, between(gridX, 0)), hn::And(between(gridY, 1), between(gridZ, 2)));
-        }
-        if (hasStates)
-            lands = hn::AndNot(states.at(point) == whole(static_cast<int>(PointState::Discard)), lands);
-
-        const auto packed =
-            hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint16_t, Floats>(), intensities + slot));
-        const FloatVector value =
-            lens.source == BaseSource::Intensity ? hn::BitCast(Floats(), hn::ShiftLeft<16>(packed)) : z;
-        const FloatVector ramp = hn::MulAdd(value, all(lens.rampPerUnit), all(lens.rampOffset));
-        const IntVector step =
-            hn::ConvertTo(Ints(), hn::IfThenElseZero(ramp > all(0), hn::Min(ramp, all(255))));
-        FloatVector sideAtUnitW = all(lens.sideAtUnitW);
-        if (hasSpacings) {
-            const FloatVector steps = hn::ConvertTo(Floats(), spacings.at(point));
-            sideAtUnitW = hn::IfThenElse(
-                steps > all(0), hn::Min(steps * all(lens.sidePerStep), all(lens.widestSide)), sideAtUnitW);
-        }
-        const IntVector side = hn::ConvertTo(Ints(), hn::Clamp(hn::MulAdd(sideAtUnitW, perW, all(0.5F)),
-                                                               all(lens.smallest), all(lens.largest)));
-        store(hn::ConvertTo(Ints(), column) | hn::ShiftLeft<16>(hn::ConvertTo(Ints(), row)),
-              &chunk.place[point]);
-        store(step | hn::ShiftLeft<8>(side) | hn::ShiftLeft<16>(number), &chunk.detail[point]);
-        store(hn::IfThenElseZero(lands, hn::BitCast(Ints(), lens.depth.at(x, y, z))), &chunk.depth[point]);
-    }
+#if HWY_TARGET == HWY_AVX2
+/// For values in range. Highway 1.0's ConvertTo spends four more instructions on those that are not.
+HWY_INLINE IntVector truncated(FloatVector values) {
+    return IntVector{_mm256_cvttps_epi32(values.raw)};
 }
 
-#if HWY_TARGET == HWY_AVX2
 /// Under GCC, Highway 1.0's Compress copies its table to the stack at each call. This one's stays put.
 class Compressor {
 public:
@@ -218,6 +145,10 @@ private:
     IntVector order_;
 };
 #else
+HWY_INLINE IntVector truncated(FloatVector values) {
+    return hn::ConvertTo(Ints(), values);
+}
+
 class Compressor {
 public:
     HWY_INLINE explicit Compressor(hn::Mask<Ints> kept) : kept_(kept) {}
@@ -228,24 +159,112 @@ private:
 };
 #endif
 
-/// A float is above zero when its bits are, so this also drops what is behind the eye.
+/// A chunk's part of a column of bytes, with room for a vector to be read past its end.
+class ByteChunk {
+public:
+    void take(const void* column, SlotRange range) {
+        std::copy_n(static_cast<const std::uint8_t*>(column) + range.begin, range.size(), bytes_.begin());
+    }
+    HWY_INLINE IntVector at(std::uint32_t point) const {
+        return hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint8_t, Floats>(), &bytes_[point]));
+    }
+
+private:
+    std::array<std::uint8_t, chunkPoints + hn::MaxLanes(Floats())> bytes_{};
+};
+
+/// Returns about how many of the points land. `sifted` is false for an item that has no clip, states or
+/// spacings to look at.
+template <bool sifted>
+std::int32_t project(const DrawItem& item, SlotRange range, const Lens& shared, Chunk& chunk) {
+    const NodeGeometry& geometry = *item.geometry;
+    const Label* const labels = item.labels->labels.data() + range.begin;
+    const Rgb* const colours = item.colours ? item.colours->data() + range.begin : nullptr;
+    const bool hasStates = sifted && item.states, hasSpacings = sifted && item.spacings;
+    thread_local ByteChunk stateChunk, spacingChunk;
+    ByteChunk &states = stateChunk, &spacings = spacingChunk;
+    if (hasStates) states.take(item.states->data(), range);
+    if (hasSpacings) spacings.take(item.spacings->bytes().data(), range);
+    // A copy, which the compiler can see that no store below changes.
+    const Lens lens = shared;
+    const std::array columns{geometry.axis(0) + range.begin, geometry.axis(1) + range.begin,
+                             geometry.axis(2) + range.begin};
+    const std::uint16_t* const intensities = geometry.intensity() + range.begin;
+    // Nodes are too short for the processor's own prefetching to get going.
+    const std::size_t ahead = std::min(chunkPoints / 2, geometry.points() - range.end);
+    const std::size_t count = chunk.count = range.size(), lanes = hn::Lanes(Floats());
+    IntVector number = hn::ShiftLeft<16>(hn::Iota(Ints(), 0)), landed = whole(0);
+    for (std::size_t point = 0; point < count; point += lanes) {
+        for (const std::int32_t* column : columns) __builtin_prefetch(column + ahead + point);
+        __builtin_prefetch(intensities + ahead + point);
+        __builtin_prefetch(labels + point);
+        if (colours != nullptr) __builtin_prefetch(colours + point);
+        const IntVector gridX = load(columns[0] + point), gridY = load(columns[1] + point),
+                        gridZ = load(columns[2] + point);
+        const FloatVector x = hn::ConvertTo(Floats(), gridX), y = hn::ConvertTo(Floats(), gridY),
+                          z = hn::ConvertTo(Floats(), gridZ);
+        const FloatVector perW = all(1) / lens.w.at(x, y, z);
+        const FloatVector column = lens.x.at(x, y, z) * perW, row = lens.y.at(x, y, z) * perW;
+        auto lands = hn::RebindMask(Ints(), hn::And(hn::And(row >= all(lens.top), row < all(lens.bottom)),
+                                                    hn::And(column >= all(0), column < all(lens.width))));
+        if (sifted && lens.clipped) {
+            const auto between = [&](IntVector value, int axis) HWY_ATTR {
+                return hn::And(value > whole(lens.below[axis]), value < whole(lens.above[axis]));
+            };
+            lands = hn::And(hn::And(lands, between(gridX, 0)), hn::And(between(gridY, 1), between(gridZ, 2)));
+        }
+        if (hasStates)
+            lands = hn::AndNot(states.at(point) == whole(static_cast<int>(PointState::Discard)), lands);
+
+        const auto packed =
+            hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint16_t, Floats>(), intensities + point));
+        const FloatVector value =
+            lens.source == BaseSource::Intensity ? hn::BitCast(Floats(), hn::ShiftLeft<16>(packed)) : z;
+        const FloatVector ramp = hn::MulAdd(value, all(lens.rampPerUnit), all(lens.rampOffset));
+        const IntVector step = truncated(hn::IfThenElseZero(ramp > all(0), hn::Min(ramp, all(255))));
+        FloatVector sideAtUnitW = all(lens.sideAtUnitW);
+        if (hasSpacings) {
+            const FloatVector steps = hn::ConvertTo(Floats(), spacings.at(point));
+            sideAtUnitW = hn::IfThenElse(
+                steps > all(0), hn::Min(steps * all(lens.sidePerStep), all(lens.widestSide)), sideAtUnitW);
+        }
+        // The mask keeps what is not a number, from a point at the eye, out of the slot's bits.
+        const IntVector side = whole(255) & truncated(hn::Clamp(hn::MulAdd(sideAtUnitW, perW, all(0.5F)),
+                                                                all(lens.smallest), all(lens.largest)));
+        store(truncated(column) | hn::ShiftLeft<16>(truncated(row)), &chunk.place[point]);
+        store(step | hn::ShiftLeft<8>(side) | number, &chunk.detail[point]);
+        store(hn::IfThenElseZero(lands, hn::BitCast(Ints(), lens.depth.at(x, y, z))), &chunk.depth[point]);
+        number = number + whole(static_cast<std::int32_t>(lanes << 16));
+        landed = landed - hn::VecFromMask(Ints(), lands);
+    }
+    store(whole(0), &chunk.depth[count]);
+    return hn::GetLane(hn::SumOfLanes(Ints(), landed));
+}
+
+/// A float is above zero when its bits are, so this also tells what is behind the eye.
+HWY_INLINE hn::Mask<Ints> landsAt(const Chunk& chunk, std::size_t point) {
+    return load(&chunk.depth[point]) > whole(0);
+}
+
 void dropWhatIsOut(Chunk& chunk, const Label* labels) {
     const std::size_t count = chunk.count;
     std::copy_n(labels, count, reinterpret_cast<Label*>(chunk.paint.data()));
     std::size_t kept = 0;
+    auto next = landsAt(chunk, 0);
     for (std::size_t point = 0; point < count; point += hn::Lanes(Ints())) {
-        const auto lands = load(&chunk.depth[point]) > whole(0);
-        if (hn::AllFalse(Ints(), lands)) continue;
-        if (kept == point && hn::AllTrue(Ints(), lands)) {
-            kept += hn::Lanes(Ints());
-            continue;
-        }
+        const auto lands = next;
+        next = landsAt(chunk, point + hn::Lanes(Ints()));
         const Compressor compress(lands);
-        for (Column* column : {&chunk.depth, &chunk.place, &chunk.detail, &chunk.paint})
-            store(compress(load(&(*column)[point])), &(*column)[kept]);
+        const IntVector depth = load(&chunk.depth[point]), place = load(&chunk.place[point]),
+                        detail = load(&chunk.detail[point]), paint = load(&chunk.paint[point]);
+        store(compress(depth), &chunk.depth[kept]);
+        store(compress(place), &chunk.place[kept]);
+        store(compress(detail), &chunk.detail[kept]);
+        store(compress(paint), &chunk.paint[kept]);
         kept += hn::CountTrue(Ints(), lands);
     }
     chunk.count = kept;
+    store(whole(0), &chunk.depth[kept]);
 }
 
 HWY_INLINE hn::Mask<Ints> has(IntVector styles, std::uint32_t flag) {
@@ -253,21 +272,19 @@ HWY_INLINE hn::Mask<Ints> has(IntVector styles, std::uint32_t flag) {
 }
 
 /// Most points take their class's style. Those of an object with its own entry, or with a mark, are worked
-/// out one by one.
-void lookUpStyles(Chunk& chunk, std::uint32_t firstSlot, const DrawPlan& plan, const Styles& styles,
-                  const DrawItem& item) {
-    const auto* const table = reinterpret_cast<const std::int32_t*>(styles.ofClasses());
-    IntVector anyFlags = whole(0);
-    for (std::size_t point = 0, count = chunk.count; point < count; point += hn::Lanes(Ints())) {
-        const IntVector classes = load(&chunk.paint[point]) & whole(0xffff);
-        const std::int32_t first = chunk.paint[point] & 0xffff;
-        const IntVector found = hn::AllTrue(Ints(), classes == whole(first))
-                                    ? whole(table[first])
-                                    : hn::GatherIndex(Ints(), table, classes);
-        anyFlags = anyFlags | found;
-        store(found, &chunk.paint[point]);
+/// out one by one. Returns all flags that any has.
+Styles::Style lookUpStyles(Chunk& chunk, const Label* labels, std::uint32_t firstSlot, const DrawPlan& plan,
+                           const Styles& styles, const DrawItem& item) {
+    const Styles::Style* const table = styles.ofClasses();
+    Styles::Style anyFlags = 0;
+    // Plain loads beat a gather on most processors with AVX2.
+#pragma GCC unroll 8
+    for (std::size_t point = 0, count = chunk.count; point < count; ++point) {
+        const Styles::Style style = table[classOf(labels[point])];
+        chunk.paint[point] = static_cast<std::int32_t>(style);
+        anyFlags |= style;
     }
-    if (!item.marked && hn::AllFalse(Ints(), has(anyFlags, Styles::ownEntries))) return;
+    if (!item.marked && (anyFlags & Styles::ownEntries) == 0) return anyFlags;
 
     std::optional<Label> last;
     Palette::Entry entry = 0;
@@ -278,7 +295,9 @@ void lookUpStyles(Chunk& chunk, std::uint32_t firstSlot, const DrawPlan& plan, c
         if (last != item.labels->labels[slot])
             entry = plan.palette->of(last.emplace(item.labels->labels[slot]));
         chunk.paint[point] = static_cast<std::int32_t>(styles.of(entry, own, slot));
+        anyFlags |= static_cast<Styles::Style>(chunk.paint[point]);
     }
+    return anyFlags;
 }
 
 /// As mixed() does it.
@@ -331,30 +350,41 @@ void light(Chunk& chunk, std::uint32_t firstSlot, const DrawPlan& plan, const Dr
     }
 }
 
+/// The shape of a square that is one pixel.
+constexpr std::int32_t dot = 1 | 1 << 8;
+
+/// `special` is false when no style makes a point larger, faded or undrawn. A point that has no row in the
+/// band becomes a dot in the margin, which spares drawing a branch.
+template <bool special>
 void placeSquares(Chunk& chunk, const DrawPlan& plan, Band band, const LayerPair& layers) {
-    const IntVector stride = whole(static_cast<std::int32_t>(layers[0].stride));
+    const auto stride = static_cast<std::int32_t>(layers[0].stride);
     const IntVector fadedOffset =
         whole(layers[1].origin ? static_cast<std::int32_t>(layers[1].origin - layers[0].origin) : 0);
     const IntVector highlightBy = whole(growthOf(highlightGrowth, plan.view.display));
     const IntVector missedBy = whole(growthOf(missedGrowth, plan.view.display));
     const IntVector shrinkBy = whole(smallestSide(plan) - 1);
-    const IntVector shiftBy = whole(smallestSide(plan) / 2);
+    const IntVector shiftBy = whole(1 + smallestSide(plan) / 2 * 2);
+    const IntVector margin = hn::Iota(Ints(), band.top * stride - Layer::sideMargin);
     for (std::size_t point = 0, count = chunk.count; point < count; point += hn::Lanes(Ints())) {
-        const IntVector place = load(&chunk.place[point]), style = load(&chunk.paint[point]),
-                        detail = load(&chunk.detail[point]);
-        const IntVector side = (hn::ShiftRight<8>(detail) & whole(255)) +
-                               hn::IfThenElseZero(has(style, Styles::highlighted), highlightBy) +
-                               hn::IfThenElseZero(has(style, Styles::missed), missedBy);
-        const IntVector left = hn::ShiftRight<1>((place & whole(0xffff)) - side + whole(1)) + shiftBy;
-        const IntVector top = hn::ShiftRight<1>(hn::ShiftRight<16>(place) - side + whole(1)) + shiftBy;
-        const IntVector firstRow = hn::Clamp(top, whole(band.top), whole(band.bottom));
-        const IntVector rows = hn::IfThenZeroElse(
-            has(style, Styles::notDrawn),
-            hn::Max(hn::Min(top + side - shrinkBy, whole(band.bottom)) - firstRow, whole(0)));
-        store(firstRow * stride + left + hn::IfThenElseZero(has(style, Styles::faded), fadedOffset),
-              &chunk.place[point]);
-        store((side - shrinkBy) | hn::ShiftLeft<8>(rows) | hn::ShiftLeft<16>(firstRow - top),
-              &chunk.detail[point]);
+        const IntVector place = load(&chunk.place[point]), style = load(&chunk.paint[point]);
+        IntVector side = hn::ShiftRight<8>(load(&chunk.detail[point])) & whole(255);
+        if (special) {
+            side = side + hn::IfThenElseZero(has(style, Styles::highlighted), highlightBy) +
+                   hn::IfThenElseZero(has(style, Styles::missed), missedBy);
+        }
+        const IntVector left = hn::ShiftRight<1>((place & whole(0xffff)) + (shiftBy - side));
+        const IntVector top = hn::ShiftRight<1>(hn::ShiftRight<16>(place) + (shiftBy - side));
+        const IntVector columns = side - shrinkBy, firstRow = hn::Max(top, whole(band.top));
+        const IntVector rows = hn::Min(top + columns, whole(band.bottom)) - firstRow;
+        auto drawn = hn::And(landsAt(chunk, point), rows > whole(0));
+        IntVector corner = firstRow * whole(stride) + left;
+        if (special) {
+            drawn = hn::AndNot(has(style, Styles::notDrawn), drawn);
+            corner = corner + hn::IfThenElseZero(has(style, Styles::faded), fadedOffset);
+        }
+        const IntVector shape = columns | hn::ShiftLeft<8>(rows) | hn::ShiftLeft<16>(firstRow - top);
+        store(hn::IfThenElse(drawn, corner, margin), &chunk.place[point]);
+        store(hn::IfThenElse(drawn, shape, whole(dot)), &chunk.detail[point]);
         store(style & whole(0xffffff), &chunk.paint[point]);
     }
 }
@@ -374,33 +404,57 @@ void drawDisc(double* corner, std::int32_t shape, double pixel, std::ptrdiff_t s
     }
 }
 
-void drawSquares(Chunk& chunk, const Layer layer, bool round) {
+HWY_INLINE void drawSquare(double* corner, std::int32_t shape, double pixel, std::ptrdiff_t stride,
+                           bool round) {
+    // A smaller disc fills its square.
+    if (round && (shape & 255) > 3) return drawDisc(corner, shape, pixel, stride);
     const hn::CappedTag<double, 4> doubles;
     const int lanes = static_cast<int>(hn::Lanes(doubles));
-    std::fill_n(&chunk.place[chunk.count], prefetchedSquares, 0);
+    for (int column = 0, side = shape & 255; column < side; column += lanes) {
+        const auto values = hn::IfThenElse(hn::FirstN(doubles, std::min(lanes, side - column)),
+                                           hn::Set(doubles, pixel), hn::Set(doubles, infinity));
+        double* place = corner + column;
+        for (int rows = shape >> 8 & 255; rows > 0; --rows, place += stride)
+            hn::StoreU(hn::Min(hn::LoadU(doubles, place), values), doubles, place);
+    }
+}
+
+void drawSquares(Chunk& chunk, const Layer layer, Band band, bool round) {
+    constexpr std::size_t group = 8;
+    const std::size_t count = chunk.count;
+    std::fill_n(&chunk.place[count], prefetchedSquares + group, band.top * layer.stride - Layer::sideMargin);
+    std::fill_n(&chunk.detail[count], group, dot);
+    const hn::RebindToUnsigned<Ints> words;
+    for (std::size_t point = 0; point < count; point += hn::Lanes(words)) {
+        hn::StoreInterleaved2(hn::BitCast(words, load(&chunk.paint[point])),
+                              hn::BitCast(words, load(&chunk.depth[point])), words,
+                              reinterpret_cast<std::uint32_t*>(&chunk.pixels[point]));
+    }
     for (std::size_t point = 0; point < prefetchedSquares; ++point)
         __builtin_prefetch(layer.origin + chunk.place[point]);
-    for (std::size_t point = 0, count = chunk.count; point < count; ++point) {
-        double* const corner = layer.origin + chunk.place[point];
-        __builtin_prefetch(layer.origin + chunk.place[point + prefetchedSquares]);
-        const auto pixel = std::bit_cast<double>(std::int64_t{chunk.depth[point]} << 32 | chunk.paint[point]);
-        const std::int32_t shape = chunk.detail[point];
-        if (HWY_LIKELY(shape == (1 | 1 << 8))) {
-            *corner = *corner < pixel ? *corner : pixel;
+    const hn::CappedTag<std::int32_t, group> shapes;
+    for (std::size_t first = 0; first < count; first += group) {
+        // All places are read before any pixel is written. Where the processor is set not to guess whether a
+        // load follows a store, as in most virtual machines, each point would else wait for the one before.
+        std::array<double*, group> corners;
+#pragma GCC unroll 8
+        for (std::size_t point = 0; point < group; ++point) {
+            __builtin_prefetch(layer.origin + chunk.place[first + point + prefetchedSquares]);
+            corners[point] = layer.origin + chunk.place[first + point];
+        }
+        bool dots = true;
+        for (std::size_t point = 0; point < group; point += hn::Lanes(shapes))
+            dots &=
+                hn::AllTrue(shapes, hn::LoadU(shapes, &chunk.detail[first + point]) == hn::Set(shapes, dot));
+        if (dots) {
+#pragma GCC unroll 8
+            for (std::size_t point = 0; point < group; ++point)
+                *corners[point] = std::min(*corners[point], chunk.pixels[first + point]);
             continue;
         }
-        // A smaller disc fills its square.
-        if (round && (shape & 255) > 3) {
-            drawDisc(corner, shape, pixel, layer.stride);
-            continue;
-        }
-        for (int column = 0, side = shape & 255; column < side; column += lanes) {
-            const auto values = hn::IfThenElse(hn::FirstN(doubles, std::min(lanes, side - column)),
-                                               hn::Set(doubles, pixel), hn::Set(doubles, infinity));
-            double* place = corner + column;
-            for (int rows = shape >> 8 & 255; rows > 0; --rows, place += layer.stride)
-                hn::StoreU(hn::Min(hn::LoadU(doubles, place), values), doubles, place);
-        }
+        for (std::size_t point = first; point < first + group; ++point)
+            drawSquare(layer.origin + chunk.place[point], chunk.detail[point], chunk.pixels[point],
+                       layer.stride, round);
     }
 }
 
@@ -411,15 +465,29 @@ void splatItemKernel(const DrawPlan& plan, const Styles& styles, const DrawItem&
     // Zeroed once, since a vector may take in values past the count.
     thread_local Chunk scratch{};
     Chunk& chunk = scratch;
+    const bool sifted = lens.clipped || item.states || item.spacings;
     const auto drawRange = [&](SlotRange range) HWY_ATTR {
         for (std::uint32_t begin = range.begin; begin < range.end; begin += chunkPoints) {
-            project(item, {begin, std::min(begin + chunkPoints, range.end)}, lens, chunk);
-            dropWhatIsOut(chunk, &item.labels->labels[begin]);
-            lookUpStyles(chunk, begin, plan, styles, item);
-            addBaseColours(chunk, begin, plan, styles, item);
+            const SlotRange part{begin, std::min(begin + chunkPoints, range.end)};
+            const std::uint32_t landed =
+                sifted ? project<true>(item, part, lens, chunk) : project<false>(item, part, lens, chunk);
+            if (landed == 0) continue;
+            const Label* labels = &item.labels->labels[begin];
+            // A few points that are out cost less to carry along than to drop.
+            if (4 * landed < 3 * part.size()) {
+                dropWhatIsOut(chunk, labels);
+                labels = reinterpret_cast<const Label*>(chunk.paint.data());
+            }
+            const Styles::Style flags = lookUpStyles(chunk, labels, begin, plan, styles, item);
+            if ((flags & (Styles::base | Styles::tinted)) != 0)
+                addBaseColours(chunk, begin, plan, styles, item);
             if (item.normals) light(chunk, begin, plan, item, Lighting(plan.projection));
-            placeSquares(chunk, plan, band, layers);
-            drawSquares(chunk, layers[0], plan.view.display.solid);
+            if ((flags & (Styles::highlighted | Styles::missed | Styles::faded | Styles::notDrawn)) != 0) {
+                placeSquares<true>(chunk, plan, band, layers);
+            } else {
+                placeSquares<false>(chunk, plan, band, layers);
+            }
+            drawSquares(chunk, layers[0], band, plan.view.display.solid);
         }
     };
     for (const SlotRange& range : item.ranges) {

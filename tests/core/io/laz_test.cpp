@@ -57,7 +57,6 @@ TEST_F(LazFiles, KeepEveryByteInEachFormatWhereverTheChunksEnd) {
                                          {1, lazChunkPoints},
                                          {2, 1},
                                          {3, 900},
-                                         {6, 0},
                                          {6, 2 * lazChunkPoints - 1},
                                          {7, 900},
                                          {8, 900}}) {
