@@ -18,27 +18,60 @@ bool fades(const View& view) {
            std::ranges::count(view.marks, PointState::Fade, &Mark::state) > 0;
 }
 
-/// The rows that an item's squares can touch.
-Band rowsOf(const DrawPlan& plan, const DrawItem& item) {
-    const double height = rowsOfLayer(plan);
+/// The pixels that an item's squares can touch.
+struct Reach {
+    Band rows;
+    ColumnRange columns;
+};
+
+Reach reachOf(const DrawPlan& plan, const DrawItem& item) {
+    const double height = rowsOfLayer(plan), width = plan.projection.width;
     const auto extent = plan.projection.extentOf(item.bounds);
-    if (!extent) return {0, rowsOfLayer(plan)};
+    if (!extent) return {{0, rowsOfLayer(plan)}, {0, plan.projection.width}};
     const double reach = (plan.largestPoint + missedGrowth * plan.view.display.pixelRatio) / 2 + 2;
-    return {static_cast<int>(std::clamp((*extent)[0].y - reach, 0.0, height - 1)),
-            static_cast<int>(std::clamp((*extent)[1].y + reach, 1.0, height))};
+    const auto& [low, high] = *extent;
+    const auto within = [](double value, double least, double most) {
+        return static_cast<int>(std::clamp(value, least, most));
+    };
+    return {{within(low.y - reach, 0, height - 1), within(high.y + reach, 1, height)},
+            {within(low.x - reach, 0, width - 1), within(high.x + reach, 1, width)}};
 }
+
+/// For each stripe of rows, the columns that squares may have touched. A view from afar leaves most of the
+/// picture empty, and clearing and shading that would cost as much as a million points.
+class Footprint {
+public:
+    static constexpr int stripeRows = 24;
+
+    Footprint() = default;
+    explicit Footprint(int rows) : stripes_(rows / stripeRows + 1) {}
+
+    void add(const Reach& reach) {
+        for (int stripe = reach.rows.top / stripeRows; stripe * stripeRows < reach.rows.bottom; ++stripe) {
+            ColumnRange& columns = stripes_[stripe];
+            columns = columns.right == 0 ? reach.columns
+                                         : ColumnRange{std::min(columns.left, reach.columns.left),
+                                                       std::max(columns.right, reach.columns.right)};
+        }
+    }
+
+    ColumnRange at(int row) const { return stripes_[row / stripeRows]; }
+
+private:
+    std::vector<ColumnRange> stripes_;
+};
 
 /// Each thread owns whole rows, so none shares a pixel. An item is projected once for each band that it
 /// touches, so the bands are few, and cut to hold equal work.
-std::vector<Band> chooseBands(const DrawPlan& plan, const std::vector<Band>& itemRows) {
+std::vector<Band> chooseBands(const DrawPlan& plan, const std::vector<Reach>& reaches) {
     const int height = rowsOfLayer(plan);
     // Clearing a row costs about as much as drawing a point for every sixteen of its pixels.
     std::vector<double> work(height + 1);
     work[0] = plan.projection.width / 16.0;
-    for (std::size_t place = 0; place < itemRows.size(); ++place) {
+    for (std::size_t place = 0; place < reaches.size(); ++place) {
         double points = 0;
         for (const SlotRange& range : plan.items[place].ranges) points += range.size();
-        const auto [top, bottom] = itemRows[place];
+        const auto [top, bottom] = reaches[place].rows;
         work[top] += points / (bottom - top);
         work[bottom] -= points / (bottom - top);
     }
@@ -56,14 +89,24 @@ std::vector<Band> chooseBands(const DrawPlan& plan, const std::vector<Band>& ite
     return bands;
 }
 
-void clearRows(const Layer& layer, Band band) {
-    std::fill_n(layer.origin + band.top * layer.stride - Layer::sideMargin,
-                (band.bottom - band.top) * layer.stride, std::bit_cast<double>(Layer::emptyPixel));
+/// Squares spill over the picture's sides, so the columns take in the margins next to them.
+void clearRows(const Layer& layer, Band band, const Footprint& used, int width) {
+    for (int row = band.top; row < band.bottom; ++row) {
+        const auto [left, right] = used.at(row);
+        if (right == 0) continue;
+        double* const pixels = layer.origin + row * layer.stride;
+        std::fill(pixels + (left == 0 ? -Layer::sideMargin : left),
+                  pixels + (right == width ? layer.stride - Layer::sideMargin : right),
+                  std::bit_cast<double>(Layer::emptyPixel));
+    }
 }
 
 }  // namespace
 
 struct CpuRaster::Layers {
+    /// The width, the height and whether there is a faded layer.
+    using Form = std::tuple<int, int, bool>;
+
     void start(const DrawPlan& plan) {
         const Camera& camera = plan.view.camera;
         if (static_cast<std::size_t>(camera.width) * camera.height > maxPicturePixels)
@@ -75,10 +118,20 @@ struct CpuRaster::Layers {
         const bool faded = fades(plan.view);
         double* const origin = memory.take(faded ? 2 * size : size).data() + Layer::sideMargin;
         pair = {Layer{origin, stride}, Layer{faded ? origin + size : nullptr, stride}};
+
+        const Form now{camera.width, camera.height, faded};
+        stale = std::exchange(used, Footprint(rowsOfLayer(plan)));
+        if (std::exchange(form, std::nullopt) == now) return;
+        stale = used;
+        stale.add({{0, rowsOfLayer(plan)}, {0, camera.width}});
     }
 
     BigBuffer<double> memory;
     LayerPair pair;
+    /// What the picture before left in the layers, and what this one has put there.
+    Footprint stale, used;
+    /// Nothing while the layers may hold anything outside `used`.
+    std::optional<Form> form;
     Styles styles;
     BigBuffer<double> propMemory;
     /// Empty when there are none.
@@ -106,34 +159,57 @@ void CpuRaster::draw(const DrawPlan& plan, const Progress& progress) {
         layers_->props = plan.view.props.any() ? layers_->propMemory.take(pixels) : std::span<double>();
         if (!layers_->props.empty()) drawProps(plan, layers_->styles, layers_->props, progress);
     }
-    std::vector<Band> itemRows;
-    itemRows.reserve(plan.items.size());
-    for (const DrawItem& item : plan.items) itemRows.push_back(rowsOf(plan, item));
+    std::vector<Reach> reaches;
+    reaches.reserve(plan.items.size());
+    for (const DrawItem& item : plan.items) layers_->used.add(reaches.emplace_back(reachOf(plan, item)));
 
-    const std::vector<Band> bands = chooseBands(plan, itemRows);
+    const std::vector<Band> bands = chooseBands(plan, reaches);
     parallelFor(bands.size(), [&](std::size_t number) {
         const Band band = bands[number];
         for (const Layer& layer : layers_->pair) {
-            if (first && layer.origin != nullptr) clearRows(layer, band);
+            if (first && layer.origin != nullptr)
+                clearRows(layer, band, layers_->stale, plan.projection.width);
         }
         for (std::size_t place = 0; place < plan.items.size(); ++place) {
-            if (itemRows[place].bottom <= band.top || itemRows[place].top >= band.bottom) continue;
+            if (reaches[place].rows.bottom <= band.top || reaches[place].rows.top >= band.bottom) continue;
             progress.throwIfCancelled();
             splatItem(plan, layers_->styles, plan.items[place], band, layers_->pair);
         }
     });
     layers_->started = true;
+    layers_->form = {plan.projection.width, plan.projection.height, layers_->pair[1].origin != nullptr};
 }
 
 void CpuRaster::finish(const DrawPlan& plan, std::span<std::uint32_t> pixels) {
-    constexpr int rowsPerTask = 24;
+    constexpr int rowsPerTask = Footprint::stripeRows;
     const int height = plan.projection.height;
     layers_->started = false;
     parallelFor((height + rowsPerTask - 1) / rowsPerTask, [&](std::size_t task) {
         const int top = static_cast<int>(task) * rowsPerTask;
+        const ColumnRange columns =
+            layers_->props.empty() ? layers_->used.at(top) : ColumnRange{0, plan.projection.width};
         shadeBand(plan, layers_->pair, layers_->props.data(), {top, std::min(top + rowsPerTask, height)},
-                  pixels.data());
+                  columns, pixels.data());
     });
+}
+
+std::vector<float> CpuRaster::depths(const DrawPlan& plan) const {
+    const Layer& layer = layers_->pair[0];
+    const int side = smallestSide(plan), before = side - 1 - side / 2;
+    std::vector<float> depths;
+    for (int row = 0; row < plan.projection.height; ++row) {
+        for (int column = 0; column < plan.projection.width; ++column) {
+            auto nearest = std::bit_cast<double>(Layer::emptyPixel);
+            for (int y = std::max(row - before, 0); y < std::min(row - before + side, rowsOfLayer(plan));
+                 ++y) {
+                const double* const first = layer.origin + y * layer.stride + column - before;
+                nearest = std::min(nearest, *std::min_element(first, first + side));
+            }
+            depths.push_back(std::bit_cast<float>(
+                static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(nearest) >> 32)));
+        }
+    }
+    return depths;
 }
 
 }  // namespace stipple

@@ -23,6 +23,9 @@ public:
     void draw(const DrawPlan& plan, const Progress& progress);
     void finish(const DrawPlan& plan, std::span<std::uint32_t> pixels);
 
+    /// For measurements: the depth of the opaque point in each pixel of the last picture, or infinity.
+    std::vector<float> depths(const DrawPlan& plan) const;
+
 private:
     struct Layers;
 

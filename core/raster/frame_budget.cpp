@@ -8,7 +8,7 @@ namespace {
 
 constexpr double fewestPoints = 1.5e5;
 constexpr double mostPoints = 3e7;
-constexpr double restFactor = 16;
+constexpr double restFactor = 24;
 
 }  // namespace
 

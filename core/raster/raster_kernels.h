@@ -36,6 +36,12 @@ struct Band {
     int bottom = 0;
 };
 
+/// Columns from left up to right.
+struct ColumnRange {
+    int left = 0;
+    int right = 0;
+};
+
 inline int smallestSide(const DrawPlan& plan) {
     return std::min(plan.smallestPoint, Layer::largestSquare);
 }
@@ -57,9 +63,9 @@ inline int growthOf(int logical, const Display& display) {
 void splatItem(const DrawPlan& plan, const Styles& styles, const DrawItem& item, Band band,
                const LayerPair& layers);
 
-/// Widens, lights and blends the band's rows into `pixels`, which is the whole picture. `props` is what
-/// drawProps() gives, or null.
+/// Widens, lights and blends those rows and columns into `pixels`, which is the whole picture. The rest of
+/// the rows becomes background, so no square may reach there. `props` is what drawProps() gives, or null.
 void shadeBand(const DrawPlan& plan, const LayerPair& layers, const double* props, Band band,
-               std::uint32_t* pixels);
+               ColumnRange columns, std::uint32_t* pixels);
 
 }  // namespace stipple

@@ -99,13 +99,13 @@ HWY_INLINE IntVector shadePixels(const Lamp& lamp, const LayerPair& layers, std:
 /// Widens what a layer holds to whole squares, for the rows of `band`, whose first becomes row 0 of
 /// `widened`. A depth test is a minimum, so taking the minimum over a square here equals drawing every point
 /// that much larger.
-void widen(const Layer& layer, const DrawPlan& plan, Band band, const Layer& widened,
+void widen(const Layer& layer, const DrawPlan& plan, Band band, ColumnRange range, const Layer& widened,
            std::span<double> columns) {
     const hn::ScalableTag<double> doubles;
     const auto lanes = static_cast<std::ptrdiff_t>(hn::Lanes(doubles));
     const int side = smallestSide(plan);
     const int before = side - 1 - side / 2;
-    const int width = plan.projection.width;
+    const auto [left, right] = range;
     const auto minimumOver = [&](const double* values, std::ptrdiff_t step, int count) HWY_ATTR {
         auto least = hn::Set(doubles, std::bit_cast<double>(Layer::emptyPixel));
         for (; count > 0; --count, values += step) least = hn::Min(least, hn::LoadU(doubles, values));
@@ -116,18 +116,19 @@ void widen(const Layer& layer, const DrawPlan& plan, Band band, const Layer& wid
         const bool onScreen = row >= 0 && row < plan.projection.height;
         const int rows = onScreen ? std::min(row - before + side, rowsOfLayer(plan)) - firstRow : 0;
         const double* const above = layer.origin + (onScreen ? firstRow : 0) * layer.stride - before;
-        for (std::ptrdiff_t column = 0; column < width + side; column += lanes)
+        for (std::ptrdiff_t column = left; column < right + side; column += lanes)
             hn::StoreU(minimumOver(above + column, layer.stride, rows), doubles, &columns[column]);
         double* const out = widened.origin + (row - band.top) * widened.stride;
-        for (std::ptrdiff_t column = 0; column < width; column += lanes)
+        for (std::ptrdiff_t column = left; column < right; column += lanes)
             hn::StoreU(minimumOver(&columns[column], 1, side), doubles, out + column);
-        std::fill_n(out - Lamp::longestReach, Lamp::longestReach, std::bit_cast<double>(Layer::emptyPixel));
-        std::fill_n(out + width, Lamp::longestReach, std::bit_cast<double>(Layer::emptyPixel));
+        std::fill_n(out + left - Lamp::longestReach, Lamp::longestReach,
+                    std::bit_cast<double>(Layer::emptyPixel));
+        std::fill_n(out + right, Lamp::longestReach, std::bit_cast<double>(Layer::emptyPixel));
     }
 }
 
 void shadeBandKernel(const DrawPlan& plan, const LayerPair& drawn, const double* props, Band band,
-                     std::uint32_t* pixels) {
+                     ColumnRange range, std::uint32_t* pixels) {
     const int reach =
         std::clamp(static_cast<int>(std::lround(plan.view.display.pixelRatio)), 1, Lamp::longestReach);
     const Lamp lamp{plan.view.display.eyeDome, !plan.view.camera.orthographic, reach,
@@ -141,7 +142,7 @@ void shadeBandKernel(const DrawPlan& plan, const LayerPair& drawn, const double*
     LayerPair layers;
     for (std::size_t layer = 0; layer < layers.size() && drawn[layer].origin != nullptr; ++layer) {
         layers[layer] = {&room[stride + layer * layerSize + Layer::sideMargin], stride};
-        widen(drawn[layer], plan, lit, layers[layer], std::span(room).first(stride));
+        widen(drawn[layer], plan, lit, range, layers[layer], std::span(room).first(stride));
     }
 
     const int width = plan.projection.width;
@@ -154,15 +155,17 @@ void shadeBandKernel(const DrawPlan& plan, const LayerPair& drawn, const double*
     const auto alpha = hn::Set(Words(), 0xff000000);
     for (int row = band.top; row < band.bottom; ++row) {
         std::uint32_t* const out = pixels + std::ptrdiff_t{row} * width;
-        for (int column = 0; column < width; column += lanes) {
+        std::fill(out, out + range.left, 0xff000000 | lamp.background);
+        std::fill(out + range.right, out + width, 0xff000000 | lamp.background);
+        for (int column = range.left; column < range.right; column += lanes) {
             const auto shaded =
                 hn::BitCast(Words(), shadePixels(lamp, layers, (row - lit.top) * stride + column)) | alpha;
-            if (column + lanes <= width) {
+            if (column + lanes <= range.right) {
                 hn::StoreU(shaded, Words(), out + column);
             } else {
                 std::array<std::uint32_t, hn::MaxLanes(Floats())> last;
                 hn::StoreU(shaded, Words(), last.data());
-                std::copy_n(last.begin(), width - column, out + column);
+                std::copy_n(last.begin(), range.right - column, out + column);
             }
         }
     }
@@ -178,8 +181,8 @@ namespace stipple {
 HWY_EXPORT(shadeBandKernel);
 
 void shadeBand(const DrawPlan& plan, const LayerPair& layers, const double* props, Band band,
-               std::uint32_t* pixels) {
-    HWY_DYNAMIC_DISPATCH(shadeBandKernel)(plan, layers, props, band, pixels);
+               ColumnRange columns, std::uint32_t* pixels) {
+    HWY_DYNAMIC_DISPATCH(shadeBandKernel)(plan, layers, props, band, columns, pixels);
 }
 
 }  // namespace stipple

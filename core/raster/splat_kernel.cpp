@@ -49,12 +49,14 @@ using Column = std::array<std::int32_t, chunkPoints + 2 * hn::MaxLanes(Floats())
 /// pixels early enough to fetch them ahead.
 struct Chunk {
     std::size_t count;
+    /// Whether points were dropped, so that they no longer lie at their slots.
+    bool thinned;
     /// Column and row in half pixels, 16 bits each. Then the offset of the square's first pixel from the
     /// opaque layer's.
     Column place;
     /// The bits of a float; 0 for a point that is out.
     Column depth;
-    /// From the low bits up: the step on the base ramp (8 bits), the side (8) and the slot in the chunk.
+    /// The side, and 16 bits up the slot in the chunk.
     /// Then the square's columns, its rows in the band and its rows above the band, 8 bits each.
     Column detail;
     /// The label if points were dropped, then its Style, then the point's colour.
@@ -80,6 +82,9 @@ struct Lens {
           source(plan.base.source),
           rampPerUnit(static_cast<float>(plan.base.perUnit)),
           rampOffset(static_cast<float>(-plan.base.low * plan.base.perUnit)) {
+        // With room for the rounding of floats.
+        allSmallest =
+            !item.spacings && sideAtUnitW < (smallest + 0.49) * plan.projection.w.minOver(item.bounds);
         const int reach =
             plan.largestPoint - smallestSide(plan) + growthOf(missedGrowth, plan.view.display) + 3;
         top = static_cast<float>(std::max(0, 2 * band.top - reach));
@@ -102,7 +107,7 @@ struct Lens {
     FloatPlane x, y, w, depth;
     float width, top = 0, bottom = 0;
     float sideAtUnitW, sidePerStep, widestSide, smallest, largest;
-    bool clipped;
+    bool allSmallest = false, clipped;
     std::array<std::int32_t, 3> below{}, above{};
     BaseSource source;
     float rampPerUnit, rampOffset;
@@ -173,14 +178,12 @@ private:
     std::array<std::uint8_t, chunkPoints + hn::MaxLanes(Floats())> bytes_{};
 };
 
-/// Returns about how many of the points land. `sifted` is false for an item that has no clip, states or
-/// spacings to look at.
-template <bool sifted>
+/// Returns about how many of the points land.
 std::int32_t project(const DrawItem& item, SlotRange range, const Lens& shared, Chunk& chunk) {
     const NodeGeometry& geometry = *item.geometry;
     const Label* const labels = item.labels->labels.data() + range.begin;
     const Rgb* const colours = item.colours ? item.colours->data() + range.begin : nullptr;
-    const bool hasStates = sifted && item.states, hasSpacings = sifted && item.spacings;
+    const bool hasStates = item.states != nullptr, hasSpacings = item.spacings != nullptr;
     thread_local ByteChunk stateChunk, spacingChunk;
     ByteChunk &states = stateChunk, &spacings = spacingChunk;
     if (hasStates) states.take(item.states->data(), range);
@@ -207,7 +210,7 @@ std::int32_t project(const DrawItem& item, SlotRange range, const Lens& shared, 
         const FloatVector column = lens.x.at(x, y, z) * perW, row = lens.y.at(x, y, z) * perW;
         auto lands = hn::RebindMask(Ints(), hn::And(hn::And(row >= all(lens.top), row < all(lens.bottom)),
                                                     hn::And(column >= all(0), column < all(lens.width))));
-        if (sifted && lens.clipped) {
+        if (lens.clipped) {
             const auto between = [&](IntVector value, int axis) HWY_ATTR {
                 return hn::And(value > whole(lens.below[axis]), value < whole(lens.above[axis]));
             };
@@ -216,27 +219,26 @@ std::int32_t project(const DrawItem& item, SlotRange range, const Lens& shared, 
         if (hasStates)
             lands = hn::AndNot(states.at(point) == whole(static_cast<int>(PointState::Discard)), lands);
 
-        const auto packed =
-            hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint16_t, Floats>(), intensities + point));
-        const FloatVector value =
-            lens.source == BaseSource::Intensity ? hn::BitCast(Floats(), hn::ShiftLeft<16>(packed)) : z;
-        const FloatVector ramp = hn::MulAdd(value, all(lens.rampPerUnit), all(lens.rampOffset));
-        const IntVector step = truncated(hn::IfThenElseZero(ramp > all(0), hn::Min(ramp, all(255))));
-        FloatVector sideAtUnitW = all(lens.sideAtUnitW);
-        if (hasSpacings) {
-            const FloatVector steps = hn::ConvertTo(Floats(), spacings.at(point));
-            sideAtUnitW = hn::IfThenElse(
-                steps > all(0), hn::Min(steps * all(lens.sidePerStep), all(lens.widestSide)), sideAtUnitW);
+        IntVector side = whole(static_cast<std::int32_t>(lens.smallest));
+        if (!lens.allSmallest) {
+            FloatVector sideAtUnitW = all(lens.sideAtUnitW);
+            if (hasSpacings) {
+                const FloatVector steps = hn::ConvertTo(Floats(), spacings.at(point));
+                sideAtUnitW =
+                    hn::IfThenElse(steps > all(0),
+                                   hn::Min(steps * all(lens.sidePerStep), all(lens.widestSide)), sideAtUnitW);
+            }
+            // The mask keeps what is not a number, from a point at the eye, out of the slot's bits.
+            side = whole(255) & truncated(hn::Clamp(hn::MulAdd(sideAtUnitW, perW, all(0.5F)),
+                                                    all(lens.smallest), all(lens.largest)));
         }
-        // The mask keeps what is not a number, from a point at the eye, out of the slot's bits.
-        const IntVector side = whole(255) & truncated(hn::Clamp(hn::MulAdd(sideAtUnitW, perW, all(0.5F)),
-                                                                all(lens.smallest), all(lens.largest)));
         store(truncated(column) | hn::ShiftLeft<16>(truncated(row)), &chunk.place[point]);
-        store(step | hn::ShiftLeft<8>(side) | number, &chunk.detail[point]);
+        store(side | number, &chunk.detail[point]);
         store(hn::IfThenElseZero(lands, hn::BitCast(Ints(), lens.depth.at(x, y, z))), &chunk.depth[point]);
         number = number + whole(static_cast<std::int32_t>(lanes << 16));
         landed = landed - hn::VecFromMask(Ints(), lands);
     }
+    chunk.thinned = false;
     store(whole(0), &chunk.depth[count]);
     return hn::GetLane(hn::SumOfLanes(Ints(), landed));
 }
@@ -264,6 +266,7 @@ void dropWhatIsOut(Chunk& chunk, const Label* labels) {
         kept += hn::CountTrue(Ints(), lands);
     }
     chunk.count = kept;
+    chunk.thinned = true;
     store(whole(0), &chunk.depth[kept]);
 }
 
@@ -312,9 +315,29 @@ HWY_INLINE IntVector mix(IntVector from, IntVector to, std::uint32_t share) {
     return blend(0xff00ff, 0x800080) | blend(0x00ff00, 0x008000);
 }
 
+/// Where on the base ramp the chunk's points from `point` on lie. They are at `slots` from `firstSlot`.
+HWY_INLINE IntVector rampSteps(const Chunk& chunk, std::size_t point, IntVector slots,
+                               std::uint32_t firstSlot, const Lens& lens, const NodeGeometry& geometry) {
+    FloatVector value;
+    if (lens.source == BaseSource::Intensity) {
+        const std::uint16_t* const values = geometry.intensity() + firstSlot;
+        const IntVector packed =
+            chunk.thinned
+                ? hn::GatherOffset(Ints(), reinterpret_cast<const std::int32_t*>(values), slots + slots)
+                : hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<std::uint16_t, Floats>(), values + point));
+        value = hn::BitCast(Floats(), hn::ShiftLeft<16>(packed));
+    } else {
+        const std::int32_t* const heights = geometry.axis(2) + firstSlot;
+        value = hn::ConvertTo(
+            Floats(), chunk.thinned ? hn::GatherIndex(Ints(), heights, slots) : load(heights + point));
+    }
+    const FloatVector ramp = hn::MulAdd(value, all(lens.rampPerUnit), all(lens.rampOffset));
+    return truncated(hn::IfThenElseZero(ramp > all(0), hn::Min(ramp, all(255))));
+}
+
 /// Puts each point's whole colour in its style's colour bits.
-void addBaseColours(Chunk& chunk, std::uint32_t firstSlot, const DrawPlan& plan, const Styles& styles,
-                    const DrawItem& item) {
+void addBaseColours(Chunk& chunk, std::uint32_t firstSlot, const DrawPlan& plan, const Lens& lens,
+                    const Styles& styles, const DrawItem& item) {
     const bool own = item.colours != nullptr;
     const auto* const table = reinterpret_cast<const std::int32_t*>(own ? item.colours->data() + firstSlot
                                                                         : plan.base.colours.data());
@@ -322,12 +345,13 @@ void addBaseColours(Chunk& chunk, std::uint32_t firstSlot, const DrawPlan& plan,
     const IntVector lastPlace = whole(static_cast<std::int32_t>(item.geometry->points() - 1 - firstSlot));
     const std::uint32_t share = styles.tintShare();
     for (std::size_t point = 0, count = chunk.count; point < count; point += hn::Lanes(Ints())) {
-        const IntVector style = load(&chunk.paint[point]), detail = load(&chunk.detail[point]);
+        const IntVector style = load(&chunk.paint[point]);
         const auto plain = has(style, Styles::base), tinted = has(style, Styles::tinted);
         if (hn::AllFalse(Ints(), hn::Or(plain, tinted))) continue;
+        const IntVector slots =
+            hn::Clamp(hn::ShiftRight<16>(load(&chunk.detail[point])), whole(0), lastPlace);
         const IntVector base = hn::GatherIndex(
-            Ints(), table,
-            own ? hn::Clamp(hn::ShiftRight<16>(detail), whole(0), lastPlace) : detail & whole(255));
+            Ints(), table, own ? slots : rampSteps(chunk, point, slots, firstSlot, lens, *item.geometry));
         IntVector painted = hn::IfThenElse(plain, style | base, style);
         if (!hn::AllFalse(Ints(), tinted))
             painted =
@@ -353,39 +377,60 @@ void light(Chunk& chunk, std::uint32_t firstSlot, const DrawPlan& plan, const Dr
 /// The shape of a square that is one pixel.
 constexpr std::int32_t dot = 1 | 1 << 8;
 
-/// `special` is false when no style makes a point larger, faded or undrawn. A point that has no row in the
-/// band becomes a dot in the margin, which spares drawing a branch.
-template <bool special>
+/// Where a point that has no row in the band is drawn, which spares drawing a branch. Nothing reads it.
+std::int32_t spareCorner(const Layer& layer, Band band) {
+    return static_cast<std::int32_t>(band.top * layer.stride - Layer::sideMargin);
+}
+
+HWY_INLINE void storePixels(Chunk& chunk, std::size_t point, IntVector style) {
+    const hn::RebindToUnsigned<Ints> words;
+    hn::StoreInterleaved2(hn::BitCast(words, style & whole(0xffffff)),
+                          hn::BitCast(words, load(&chunk.depth[point])), words,
+                          reinterpret_cast<std::uint32_t*>(&chunk.pixels[point]));
+}
+
 void placeSquares(Chunk& chunk, const DrawPlan& plan, Band band, const LayerPair& layers) {
-    const auto stride = static_cast<std::int32_t>(layers[0].stride);
+    const IntVector stride = whole(static_cast<std::int32_t>(layers[0].stride));
     const IntVector fadedOffset =
         whole(layers[1].origin ? static_cast<std::int32_t>(layers[1].origin - layers[0].origin) : 0);
     const IntVector highlightBy = whole(growthOf(highlightGrowth, plan.view.display));
     const IntVector missedBy = whole(growthOf(missedGrowth, plan.view.display));
     const IntVector shrinkBy = whole(smallestSide(plan) - 1);
     const IntVector shiftBy = whole(1 + smallestSide(plan) / 2 * 2);
-    const IntVector margin = hn::Iota(Ints(), band.top * stride - Layer::sideMargin);
+    const IntVector spare = hn::Iota(Ints(), spareCorner(layers[0], band));
     for (std::size_t point = 0, count = chunk.count; point < count; point += hn::Lanes(Ints())) {
         const IntVector place = load(&chunk.place[point]), style = load(&chunk.paint[point]);
-        IntVector side = hn::ShiftRight<8>(load(&chunk.detail[point])) & whole(255);
-        if (special) {
-            side = side + hn::IfThenElseZero(has(style, Styles::highlighted), highlightBy) +
-                   hn::IfThenElseZero(has(style, Styles::missed), missedBy);
-        }
+        const IntVector side = (load(&chunk.detail[point]) & whole(255)) +
+                               hn::IfThenElseZero(has(style, Styles::highlighted), highlightBy) +
+                               hn::IfThenElseZero(has(style, Styles::missed), missedBy);
         const IntVector left = hn::ShiftRight<1>((place & whole(0xffff)) + (shiftBy - side));
         const IntVector top = hn::ShiftRight<1>(hn::ShiftRight<16>(place) + (shiftBy - side));
         const IntVector columns = side - shrinkBy, firstRow = hn::Max(top, whole(band.top));
         const IntVector rows = hn::Min(top + columns, whole(band.bottom)) - firstRow;
-        auto drawn = hn::And(landsAt(chunk, point), rows > whole(0));
-        IntVector corner = firstRow * whole(stride) + left;
-        if (special) {
-            drawn = hn::AndNot(has(style, Styles::notDrawn), drawn);
-            corner = corner + hn::IfThenElseZero(has(style, Styles::faded), fadedOffset);
-        }
+        const auto drawn =
+            hn::AndNot(has(style, Styles::notDrawn), hn::And(landsAt(chunk, point), rows > whole(0)));
+        const IntVector corner =
+            firstRow * stride + left + hn::IfThenElseZero(has(style, Styles::faded), fadedOffset);
         const IntVector shape = columns | hn::ShiftLeft<8>(rows) | hn::ShiftLeft<16>(firstRow - top);
-        store(hn::IfThenElse(drawn, corner, margin), &chunk.place[point]);
+        store(hn::IfThenElse(drawn, corner, spare), &chunk.place[point]);
         store(hn::IfThenElse(drawn, shape, whole(dot)), &chunk.detail[point]);
-        store(style & whole(0xffffff), &chunk.paint[point]);
+        storePixels(chunk, point, style);
+    }
+}
+
+/// As placeSquares(), for opaque points that all have the smallest side. It leaves out their shapes.
+void placeDots(Chunk& chunk, const DrawPlan& plan, Band band, const Layer& layer) {
+    const IntVector stride = whole(static_cast<std::int32_t>(layer.stride));
+    const IntVector shiftBy = whole(smallestSide(plan) % 2 == 0 ? 0x10001 : 0);
+    const IntVector spare = hn::Iota(Ints(), spareCorner(layer, band));
+    for (std::size_t point = 0, count = chunk.count; point < count; point += hn::Lanes(Ints())) {
+        const auto place = hn::BitCast(hn::RebindToUnsigned<Ints>(), load(&chunk.place[point]) + shiftBy);
+        const IntVector left = hn::BitCast(Ints(), hn::ShiftRight<1>(place)) & whole(0x7fff);
+        const IntVector top = hn::BitCast(Ints(), hn::ShiftRight<17>(place));
+        const auto inBand = hn::And(top > whole(band.top - 1), top < whole(band.bottom));
+        store(hn::IfThenElse(hn::And(landsAt(chunk, point), inBand), top * stride + left, spare),
+              &chunk.place[point]);
+        storePixels(chunk, point, load(&chunk.paint[point]));
     }
 }
 
@@ -419,17 +464,11 @@ HWY_INLINE void drawSquare(double* corner, std::int32_t shape, double pixel, std
     }
 }
 
-void drawSquares(Chunk& chunk, const Layer layer, Band band, bool round) {
+void drawSquares(Chunk& chunk, const Layer layer, Band band, bool onlyDots, bool round) {
     constexpr std::size_t group = 8;
     const std::size_t count = chunk.count;
-    std::fill_n(&chunk.place[count], prefetchedSquares + group, band.top * layer.stride - Layer::sideMargin);
+    std::fill_n(&chunk.place[count], prefetchedSquares + group, spareCorner(layer, band));
     std::fill_n(&chunk.detail[count], group, dot);
-    const hn::RebindToUnsigned<Ints> words;
-    for (std::size_t point = 0; point < count; point += hn::Lanes(words)) {
-        hn::StoreInterleaved2(hn::BitCast(words, load(&chunk.paint[point])),
-                              hn::BitCast(words, load(&chunk.depth[point])), words,
-                              reinterpret_cast<std::uint32_t*>(&chunk.pixels[point]));
-    }
     for (std::size_t point = 0; point < prefetchedSquares; ++point)
         __builtin_prefetch(layer.origin + chunk.place[point]);
     const hn::CappedTag<std::int32_t, group> shapes;
@@ -443,7 +482,7 @@ void drawSquares(Chunk& chunk, const Layer layer, Band band, bool round) {
             corners[point] = layer.origin + chunk.place[first + point];
         }
         bool dots = true;
-        for (std::size_t point = 0; point < group; point += hn::Lanes(shapes))
+        for (std::size_t point = 0; !onlyDots && point < group; point += hn::Lanes(shapes))
             dots &=
                 hn::AllTrue(shapes, hn::LoadU(shapes, &chunk.detail[first + point]) == hn::Set(shapes, dot));
         if (dots) {
@@ -465,12 +504,10 @@ void splatItemKernel(const DrawPlan& plan, const Styles& styles, const DrawItem&
     // Zeroed once, since a vector may take in values past the count.
     thread_local Chunk scratch{};
     Chunk& chunk = scratch;
-    const bool sifted = lens.clipped || item.states || item.spacings;
     const auto drawRange = [&](SlotRange range) HWY_ATTR {
         for (std::uint32_t begin = range.begin; begin < range.end; begin += chunkPoints) {
             const SlotRange part{begin, std::min(begin + chunkPoints, range.end)};
-            const std::uint32_t landed =
-                sifted ? project<true>(item, part, lens, chunk) : project<false>(item, part, lens, chunk);
+            const std::uint32_t landed = project(item, part, lens, chunk);
             if (landed == 0) continue;
             const Label* labels = &item.labels->labels[begin];
             // A few points that are out cost less to carry along than to drop.
@@ -480,14 +517,17 @@ void splatItemKernel(const DrawPlan& plan, const Styles& styles, const DrawItem&
             }
             const Styles::Style flags = lookUpStyles(chunk, labels, begin, plan, styles, item);
             if ((flags & (Styles::base | Styles::tinted)) != 0)
-                addBaseColours(chunk, begin, plan, styles, item);
+                addBaseColours(chunk, begin, plan, lens, styles, item);
             if (item.normals) light(chunk, begin, plan, item, Lighting(plan.projection));
-            if ((flags & (Styles::highlighted | Styles::missed | Styles::faded | Styles::notDrawn)) != 0) {
-                placeSquares<true>(chunk, plan, band, layers);
+            constexpr Styles::Style unusual =
+                Styles::highlighted | Styles::missed | Styles::faded | Styles::notDrawn;
+            const bool onlyDots = lens.allSmallest && (flags & unusual) == 0;
+            if (onlyDots) {
+                placeDots(chunk, plan, band, layers[0]);
             } else {
-                placeSquares<false>(chunk, plan, band, layers);
+                placeSquares(chunk, plan, band, layers);
             }
-            drawSquares(chunk, layers[0], band, plan.view.display.solid);
+            drawSquares(chunk, layers[0], band, onlyDots, plan.view.display.solid);
         }
     };
     for (const SlotRange& range : item.ranges) {

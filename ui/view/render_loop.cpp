@@ -10,9 +10,12 @@
 namespace stipple::ui {
 namespace {
 
-/// The CPU's leaves room within a thirtieth of a second for painting and for the X server.
-constexpr double cpuFrameMs = 24;
+/// Both leave some room within a sixtieth of a second.
+constexpr double cpuFrameMs = 15;
 constexpr double gpuFrameMs = 14;
+/// Lighting a picture costs about as much as a point for every few pixels, so a smaller budget would lose
+/// detail and gain little time.
+constexpr std::uint64_t mostPixelsPerPoint = 4;
 constexpr std::chrono::milliseconds restDelay(140);
 /// An edit is shown by a fine frame if that comes this soon, which spares the picture a flicker of detail.
 constexpr double promptMs = 120;
@@ -89,7 +92,10 @@ std::optional<RenderLoop::Task> RenderLoop::nextTask(const std::stop_token& stop
     auto progress = std::make_shared<Progress>();
     fineFrame_ = quick ? nullptr : progress;
     fineCause_ = cause;
-    return Task{view_, requests_, quick ? budget_.moving() : budget_.atRest(), quick, std::move(progress)};
+    const std::uint64_t pixels = std::uint64_t{1} * view_.camera.width * view_.camera.height;
+    const std::uint64_t moving = std::max(budget_.moving(), pixels / mostPixelsPerPoint);
+    return Task{view_, requests_, quick ? moving : std::max(budget_.atRest(), 4 * moving), quick,
+                std::move(progress)};
 }
 
 void RenderLoop::draw(const Task& task) {

@@ -1,10 +1,11 @@
 #include <gtest/gtest.h>
 
 #include "core/raster/cpu_raster.h"
+#include "core/raster/cpu_target.h"
 #include "core/raster/cube_runs.h"
 #include "core/raster/frame_budget.h"
 #include "core/raster/picture.h"
-#include "core/raster/planner.h"
+#include "core/raster/trial.h"
 #include "core/rays/voxel_grid.h"
 #include "core/select/point_query.h"
 #include "core/store/node_cache.h"
@@ -202,6 +203,73 @@ TEST_F(DenseSheet, ASmallBudgetGrowsThePointsAndLeavesNoHole) {
     std::vector<std::uint32_t> pixels(400 * 300);
     CpuRaster().render(plan, pixels, Progress());
     EXPECT_LT(std::ranges::count(pixels, 0xff000000 | backgroundColour), 400 * 300 / 100);
+}
+
+TEST_F(DenseSheet, APictureOwesNothingToThoseBeforeIt) {
+    view.display.labels = false;
+    CpuRaster reused;
+    for (const auto& [x, height, pointSize] : {std::tuple{0, 8, 2}, {30, 60, 5}, {-30, 60, 1}, {0, 200, 3}}) {
+        view.camera.eye.x = view.camera.target.x = x;
+        view.camera.viewHeight = height;
+        view.display.pointSize = pointSize;
+        const DrawPlan plan = loadedPlan(1'000'000);
+        std::vector<std::uint32_t> fresh(400 * 300), again(400 * 300);
+        CpuRaster().render(plan, fresh, Progress());
+        ASSERT_LT(std::ranges::count(fresh, 0xff000000 | backgroundColour), 400 * 300);
+        reused.render(plan, again, Progress());
+        EXPECT_TRUE(again == fresh) << x;
+    }
+}
+
+/// plan.h's rule, a point at a time, in doubles.
+std::vector<float> depthsByRule(const DrawPlan& plan) {
+    const Projection& projection = plan.projection;
+    std::vector<float> depths(400 * 300, std::numeric_limits<float>::infinity());
+    for (const DrawItem& item : plan.items) {
+        for (std::uint32_t slot = 0; slot < item.geometry->points(); ++slot) {
+            const Vec3 point = item.geometry->position(slot);
+            const Pixel pixel = projection.pixelOf(point);
+            const auto depth = static_cast<float>(projection.depth.at(point));
+            if (depth <= 0 || !projection.onScreen(pixel)) continue;
+            const int side =
+                std::clamp<double>(std::floor(item.spacing * projection.scale / projection.w.at(point) + 0.5),
+                                   plan.smallestPoint, plan.largestPoint);
+            const int left = std::floor(pixel.x - side / 2.0 + 0.5),
+                      top = std::floor(pixel.y - side / 2.0 + 0.5);
+            for (int y = std::max(top, 0); y < std::min(top + side, 300); ++y) {
+                for (int x = std::max(left, 0); x < std::min(left + side, 400); ++x)
+                    depths[y * 400 + x] = std::min(depths[y * 400 + x], depth);
+            }
+        }
+    }
+    return depths;
+}
+
+TEST(Raster, EachVectorTargetDrawsTheDepthsOfTheScalarRule) {
+    for (int seed = 0; seed < 6; ++seed) {
+        Random random(seed);
+        const TestProject project(randomDrive(random, {}, 3, 3000), tinyBudgets);
+        Planner planner(*project);
+        const double away = seed % 2 == 0 ? 9 : 150;
+        const View view{.camera = {.eye = {away, 3, away / 2}, .up = {0, 0, 1}, .width = 400, .height = 300},
+                        .display = {.pointSize = 1 + seed / 2}};
+        const DrawPlan plan = planLoaded(*project, planner, view, 1'000'000);
+        const std::vector<float> expected = depthsByRule(plan);
+        const auto covered =
+            std::ranges::count_if(expected, [](float depth) { return std::isfinite(depth); });
+        ASSERT_GT(covered, 200);
+        onEachVectorTarget([&] {
+            CpuRaster raster;
+            raster.draw(plan, Progress());
+            const std::vector<float> depths = raster.depths(plan);
+            int differing = 0;
+            for (std::size_t pixel = 0; pixel < depths.size(); ++pixel)
+                differing += static_cast<int>(depths[pixel] != expected[pixel] &&
+                                              !(std::abs(depths[pixel] - expected[pixel]) < 1e-3));
+            // A float may put a point on the other side of a pixel's edge.
+            EXPECT_LE(differing, covered / 500) << seed << " " << vectorTargetName();
+        });
+    }
 }
 
 TEST_F(DenseSheet, FromAfarDetailIsLeftOutButNeverAScanOnItsOwnOrAMissedPoint) {
