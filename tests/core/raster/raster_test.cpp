@@ -248,7 +248,8 @@ std::vector<float> depthsByRule(const DrawPlan& plan) {
 TEST(Raster, EachVectorTargetDrawsTheDepthsOfTheScalarRule) {
     for (int seed = 0; seed < 6; ++seed) {
         Random random(seed);
-        const TestProject project(randomDrive(random, {}, 3, 3000), tinyBudgets);
+        const MemorySource source = randomDrive(random, {}, 3, 3000);
+        const TestProject project(source, tinyBudgets);
         Planner planner(*project);
         const double away = seed % 2 == 0 ? 9 : 150;
         const View view{.camera = {.eye = {away, 3, away / 2}, .up = {0, 0, 1}, .width = 400, .height = 300},

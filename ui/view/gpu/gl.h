@@ -2,7 +2,11 @@
 
 // OpenGL, as VTK loads it.
 
+#if __has_include(<vtk_glad.h>)
+#include <vtk_glad.h>
+#else
 #include <vtk_glew.h>
+#endif
 
 #include <cstddef>
 

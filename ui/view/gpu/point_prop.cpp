@@ -114,7 +114,7 @@ void setPlanUniforms(vtkShaderProgram& program, const DrawPlan& plan) {
 
 /// With it a point's depth reaches the buffer from its vertex as exactly as from its fragments.
 bool hasClipControl() {
-    return GLEW_ARB_clip_control;
+    return glClipControl != nullptr;
 }
 
 std::string pointsFragmentFor(const DrawPlan& plan, std::string source) {
