@@ -174,6 +174,7 @@ void MainWindow::open(const Path& path, const SourceOptions& options, bool readO
 }
 
 void MainWindow::openAs(const Path& path, const SourceOptions& options, bool readOnly, bool offerClasses) {
+    lastTried_ = {path, options};
     startOpening([this, path, options, readOnly, offerClasses,
                   current = session_ ? session_->project() : nullptr](Progress& progress) -> Jobs::Reply {
         if (UnitTaker::isJob(path)) return unitTaker().offer(path);
@@ -217,8 +218,8 @@ void MainWindow::openAs(const Path& path, const SourceOptions& options, bool rea
 }
 
 void MainWindow::askHowToImport(ImportTopic topic, const std::optional<SourceOptions>& options) {
-    ImportRequest start;
-    if (session_)
+    ImportRequest start = lastTried_;
+    if (session_ && (options || start.source.empty()))
         start = {session_->project()->info().source,
                  options.value_or(choicesOf(session_->project()->info().options))};
     showImportDialog(
@@ -324,6 +325,7 @@ void MainWindow::switchTo(const OpenedProject& opened) {
 }
 
 void MainWindow::beginSession(OpenedProject opened) {
+    lastTried_ = {};
     const QString notes = linesText(opened.notes);
     const auto imported = opened.importer ? std::optional(opened.importer->source()) : std::nullopt;
     session_ = std::make_unique<Session>(std::move(opened));

@@ -85,6 +85,8 @@ private:
     StartPage* startPage_;
     std::function<void()> afterClosing_;
     std::weak_ptr<Job> openingJob_;
+    /// A source that was refused, for the import dialog to start from.
+    ImportRequest lastTried_;
     /// To return to if the import that replaced it fails.
     Path projectBefore_;
     /// One that the start page showed too briefly, to be told again when a project opens.

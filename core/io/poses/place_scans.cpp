@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "core/io/ambiguity.h"
 #include "core/io/paths.h"
 #include "core/io/poses/estimate.h"
 #include "core/io/poses/find_poses.h"
+#include "core/io/poses/kitti360.h"
 #include "core/io/poses/overlap.h"
 #include "core/io/poses/oxts.h"
 #include "core/io/poses/tiles.h"
@@ -67,12 +69,12 @@ std::optional<FoundPoses> findPoses(const SourceFiles& files, const SourceOption
     if (const Path file = findUsualPoseFile(files); !file.empty())
         return posesInFile(file, files, options, info);
 
-    const Path other = findOtherPoseFile(files, info.scans), oxts = findOxts(files);
+    const Path other = findOtherPoseFile(files, info.scans), oxts = findOxts(files),
+               kitti360 = findKitti360Poses(files);
     std::vector<ScanPose> viewpoints = viewpointsOf(files);
-    if (other.empty() && oxts.empty() && viewpoints.empty()) return std::nullopt;
-    const std::string place = !other.empty()  ? other.string()
-                              : !oxts.empty() ? oxts.string()
-                                              : "the scans' VIEWPOINT";
+    const Path file = !other.empty() ? other : !oxts.empty() ? oxts : kitti360;
+    if (file.empty() && viewpoints.empty()) return std::nullopt;
+    const std::string place = file.empty() ? "the scans' VIEWPOINT" : file.string();
     if (!options.autoPoses && !(options.asking && other.empty())) {
         info.warnings.push_back(
             fmt::format("{} seems to hold poses, which are not used; --poses auto takes them", place));
@@ -80,8 +82,10 @@ std::optional<FoundPoses> findPoses(const SourceFiles& files, const SourceOption
     }
     info.reading.autoPoses = true;
     if (!other.empty()) return posesInFile(other, files, options, info);
-    return FoundPoses{
-        place, {{"", oxts.empty() ? std::move(viewpoints) : readOxts(oxts, info.scans, info.warnings)}}};
+    return FoundPoses{place,
+                      {{"", file.empty() ? std::move(viewpoints)
+                                         : (oxts.empty() ? readKitti360Poses : readOxts)(file, info.scans,
+                                                                                         info.warnings)}}};
 }
 
 /// Those of the time range, and of them every so many.
@@ -113,6 +117,12 @@ void dropUnposed(std::vector<std::size_t>& wanted, std::span<const ScanPose> pos
     const std::string cause = poses[*first].whyNone;
     const std::size_t dropped = std::erase_if(wanted, unposed);
     if (wanted.empty()) fail("{}", cause);
+    if (!options.skipUnposed && options.asking) {
+        Reading rest{fmt::format("only the {} scans that have a pose", wanted.size()), "--skip-unposed",
+                     options};
+        rest.options.skipUnposed = true;
+        throw Ambiguous(info.path, fmt::format("{} of its scans have no pose: {}", dropped, cause), {rest});
+    }
     if (!options.skipUnposed) fail("{}; --skip-unposed leaves out the {} that have none", cause, dropped);
     info.warnings.push_back(fmt::format("{} of {} scans have no pose and are left out: {}", dropped,
                                         dropped + wanted.size(), cause));

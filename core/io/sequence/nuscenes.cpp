@@ -216,7 +216,8 @@ std::vector<Path> tableFoldersIn(const Path& folder, const SourceOptions& option
         } else if (options.edition != Edition::First) {
             std::error_code unreadable;
             for (const Path& place : {entry, entry / name}) {
-                if (exists(place / "sample_data.json", unreadable)) found.push_back(place);
+                if (exists(place / "sample_data.json", unreadable) && exists(place / "scene.json"))
+                    found.push_back(place);
             }
         }
     }

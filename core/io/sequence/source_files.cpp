@@ -79,7 +79,7 @@ void warnOfOtherClouds(const Path& folder, const SourceOptions& options, SourceF
     if (!twins.empty())
         files.warnings.push_back(
             fmt::format("{}: {} are both taken, and may hold the same points", folder.string(), twins));
-    const bool text = formatOf(files.scans[0].points) == "csv";
+    const bool text = formatOf(files.scans[0].points) == "csv" || isArray(files.scans[0].points);
     std::map<bool, std::vector<std::string>> byReason;
     for (const Path& file : listFolder(folder)) {
         std::error_code missing;
@@ -239,6 +239,14 @@ SourceFiles sequence(const Path& folder, const SourceOptions& options) {
     return files;
 }
 
+/// A training set may have been exported into the folder of its scans, which stay the source.
+bool holdsOtherScans(const Path& folder, SourceOptions options) {
+    // That edition sees no arrays.
+    options.edition = Edition::First;
+    const std::vector<Path> clouds = cloudsIn(findScanFolder(folder, options), options);
+    return clouds.size() > 1 || (clouds.size() == 1 && formatOf(clouds[0]) != "csv");
+}
+
 /// The scans beside tables that describe other scans.
 SourceFiles withoutTables(const SourceFiles& unmatched, const SourceOptions& options) {
     SourceFiles files = sequence(unmatched.root, options);
@@ -269,14 +277,15 @@ void ScanFiles::read(Label unlabelled, const Cloud::Sink& sink) const {
 
 SourceFiles findSourceFiles(const Path& path, const SourceOptions& options) {
     if (!fs::exists(path)) failIn(path, "no such file or folder");
-    if (auto scenes = findScenes(path, options)) return *scenes;
     if (fs::is_directory(path)) {
         if (auto scene = findNuScenes(path, options))
             return scene->scans.empty() ? withoutTables(*scene, options) : *scene;
         const Path room = findIn(path, {path.filename().string() + ".txt"});
         if (!room.empty() && !findIn(path, {"Annotations"}).empty()) return singleFile(room, options);
-        return sequence(path, options);
+        const auto scenes = findScenes(path, options);
+        return scenes && !holdsOtherScans(path, options) ? *scenes : sequence(path, options);
     }
+    if (auto scene = findScenes(path, options)) return *scene;
     if (!fs::is_regular_file(path)) failIn(path, "not a file or folder");
     return singleFile(path, options);
 }

@@ -119,6 +119,46 @@ TEST_F(FoundData, KittiRawIsPlacedByOxts) {
     EXPECT_EQ(second.time, 1317042145.75);
 }
 
+TEST_F(FoundData, Kitti360IsPlacedThroughItsImuAndItsCamera) {
+    for (const int scan : {0, 1})
+        with(fmt::format("data_3d_raw/d/velodyne_points/data/000000000{}.bin", scan),
+             bytesOf<float>({1, 2, 3, 0}));
+    with("data_poses/d/poses.txt", "1 1 0 0 100 0 1 0 0 0 0 1 0\n");
+    with("calibration/calib_cam_to_pose.txt",
+         "image_00: 0 -1 0 1 1 0 0 0 0 0 1 0\nimage_01: 1 0 0 0 0 1 0 0 0 0 1 0\n");
+    with("calibration/calib_cam_to_velo.txt", "1 0 0 0.5 0 1 0 0 0 0 1 0\n");
+    const Path drive = folder / "data_3d_raw/d";
+    EXPECT_THAT(warningsOf(drive), HasSubstr("--poses auto"));
+    EXPECT_THROW(open(drive, {.asking = true}), Ambiguous);
+    const auto source = open(drive, {.autoPoses = true, .skipUnposed = true});
+    EXPECT_EQ((source->info().scans.at(0).pose * Vec3{1, 2, 3}), (Vec3{99, 0.5, 3}));
+}
+
+TEST_F(FoundData, RellisVelodyneFacesTheOtherWay) {
+    for (const char* sensor : {"os1", "vel"})
+        with(fmt::format("{}_cloud_node_kitti_bin/000000.bin", sensor), bytesOf<float>({1, 2, 3, 0}));
+    with("poses.txt", "1 0 0 10 0 1 0 0 0 0 1 0\n");
+    const auto placed = [&](const char* name) {
+        return open(folder / name)->info().scans[0].pose * Vec3{1, 2, 3};
+    };
+    EXPECT_EQ(placed("os1_cloud_node_kitti_bin"), (Vec3{11, 2, 3}));
+    EXPECT_EQ(placed("vel_cloud_node_kitti_bin"), (Vec3{9, -2, 3}));
+}
+
+TEST_F(FoundData, ASuperviselyProjectOpensAsItsEpisode) {
+    with("meta.json", "{}");
+    with("a/pointcloud/0.pcd", "FIELDS x y z\nPOINTS 1\nDATA ascii\n1 2 3\n");
+    EXPECT_EQ(open(folder.path())->info().scans.at(0).name, "0.pcd");
+    with("b/pointcloud/0.pcd", "");
+    EXPECT_THAT(refusal(folder.path()), HasSubstr("open one of them"));
+}
+
+TEST_F(FoundData, ATrainingSetInsideItsSourceDoesNotBecomeTheSource) {
+    with("velodyne/000000.bin", bytesOf<float>({1, 2, 3, 0}));
+    exportTo(folder / "train", *open(folder.path()), {{10}}, {.format = "npy", .merge = true});
+    EXPECT_EQ(open(folder.path())->info().scans.at(0).name, "000000.bin");
+}
+
 TEST_F(FoundData, ABinFileOfAnotherWidthIsAskedAbout) {
     std::mt19937 random(1);
     std::uniform_real_distribution<double> unit;
