@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <numeric>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
@@ -187,16 +188,26 @@ private:
     Starts divide(const Work& work) const {
         const int shift = memberBits + 3 * (codeLevels - levelsAtOnce - work.level);
         const auto cellOf = [shift](Member member) { return member >> shift & (cellsAtOnce - 1); };
+        // The first division has every record, and no other work runs beside it, so it goes in slices.
+        constexpr std::size_t sliceMembers = 1 << 18;
+        std::vector<Starts> ofSlices((work.members.size() + sliceMembers - 1) / sliceMembers,
+                                     Starts(cellsAtOnce));
+        const auto membersOf = [&](std::size_t slice) {
+            const std::span<const Member> rest = work.members.subspan(slice * sliceMembers);
+            return rest.first(std::min(sliceMembers, rest.size()));
+        };
         // Neighbours in a scan mostly share a cell, so both passes go run by run.
-        const auto forEachRun = [&cellOf, members = work.members](auto visit) {
+        parallelFor(ofSlices.size(), [&](std::size_t slice) {
+            const std::span<const Member> members = membersOf(slice);
             for (auto begin = members.begin(), end = begin; begin != members.end(); begin = end) {
                 const std::size_t cell = cellOf(*begin);
                 while (end != members.end() && cellOf(*end) == cell) ++end;
-                visit(cell, std::span(begin, end));
+                ofSlices[slice][cell] += end - begin;
             }
-        };
+        });
         Starts starts(cellsAtOnce + 1);
-        forEachRun([&](std::size_t cell, std::span<const Member> run) { starts[cell + 1] += run.size(); });
+        for (const Starts& counts : ofSlices)
+            std::transform(counts.begin(), counts.end(), &starts[1], &starts[1], std::plus());
         std::partial_sum(starts.begin(), starts.end(), starts.begin());
 
         std::vector<std::uint16_t> firstCellOf(cellsAtOnce);
@@ -209,10 +220,19 @@ private:
         };
         mark(mark, {});
         Starts next = starts;
-        forEachRun([&](std::size_t cell, std::span<const Member> run) {
-            std::uint32_t& place = next[firstCellOf[cell]];
-            std::ranges::copy(run, &work.spare[place]);
-            place += run.size();
+        for (Starts& ofSlice : ofSlices) {
+            const Starts counts = std::exchange(ofSlice, next);
+            for (std::size_t cell = 0; cell < cellsAtOnce; ++cell) next[firstCellOf[cell]] += counts[cell];
+        }
+        parallelFor(ofSlices.size(), [&](std::size_t slice) {
+            const std::span<const Member> members = membersOf(slice);
+            for (auto member = members.begin(); member != members.end();) {
+                const std::size_t cell = cellOf(*member);
+                std::uint32_t& place = ofSlices[slice][firstCellOf[cell]];
+                Member* out = &work.spare[place];
+                while (member != members.end() && cellOf(*member) == cell) *out++ = *member++;
+                place = static_cast<std::uint32_t>(out - work.spare.data());
+            }
         });
         return starts;
     }

@@ -43,6 +43,9 @@ void moveIntoPlace(const Path& from, const Path& to);
 /// Starts writing to the disk and returns at once, which leaves a later sync little to wait for.
 void startSaving(const File& file);
 
+/// Starts reading from the disk and returns at once, so that many reads can be on their way together.
+void startReading(const File& file, std::uint64_t offset, std::uint64_t bytes);
+
 /// A path by which other programs can reach the open folder. Where the system allows, it has none of the
 /// folder's own characters.
 Path aliasOf(const File& folder);

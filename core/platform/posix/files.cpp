@@ -53,6 +53,11 @@ void startSaving(const File& file) {
     ::sync_file_range(file.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
+void startReading(const File& file, std::uint64_t offset, std::uint64_t bytes) {
+    ::posix_fadvise(file.descriptor(), static_cast<off_t>(offset), static_cast<off_t>(bytes),
+                    POSIX_FADV_WILLNEED);
+}
+
 Path aliasOf(const File& folder) {
     return fmt::format("/proc/{}/fd/{}", ::getpid(), folder.descriptor());
 }

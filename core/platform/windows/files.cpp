@@ -76,6 +76,8 @@ void moveIntoPlace(const Path& from, const Path& to) {
 /// The cache manager starts by itself within seconds, and takes no hint.
 void startSaving(const File&) {}
 
+void startReading(const File&, std::uint64_t, std::uint64_t) {}
+
 Path aliasOf(const File& folder) {
     return folder.path();
 }
