@@ -19,12 +19,23 @@ struct Tuning {
     double sideWidth = 0.1;
     /// The usual change of heading in a second, in radians.
     double turnRate = 0.12;
+    /// What a rectangle's area counts against its heading, which settles a rounded end that has no sides.
+    double tightness = 0.5;
     /// Round the points, on each side, as people draw boxes.
-    double margin = 0.07;
-    /// Of a side that is seen to this share of its usual length or more, nothing is missing.
-    double seenWhole = 0.95;
+    double margin = 0.03;
+    /// The usual length that the points miss of a side which is in full view, near by and for each metre of
+    /// range.
+    double nearGap = 0.2, gapPerMetre = 0.004;
+    /// The chance that a side seen broadside is partly hidden, and how things of one class vary, as a share
+    /// of their usual size.
+    double hiddenChance = 0.6, variety = 0.07;
+    /// The share of the height that is missing which lies below the ground as it was fitted, 40 m away. Where
+    /// rings are sparse, that rides on the object's lowest one.
+    double missingBelow = 0.4;
+    /// A face is seen if the points within the first share of the box span the second share of that face.
+    double faceDepth = 0.1, faceSpan = 0.3;
     /// The seconds over which centres are smoothed.
-    double smoothing = 0.3;
+    double smoothing = 0.2;
     /// An object whose lowest point is higher than this does not stand on the ground that was found.
     double mostClearance = 0.9;
     /// Moving less than this in all, it is parked.
@@ -52,7 +63,7 @@ Scores scoreHeadings(std::span<const Vec3> all) {
     for (std::size_t place = 0; place < all.size(); place += all.size() / mostPoints + 1)
         points.push_back(all[place] - all[0]);
     seen.resize(points.size());
-    Scores scores{};
+    Scores scores{}, areas{};
     for (int heading = 0; heading < headings; ++heading) {
         const double cosine = std::cos(heading * headingStep), sine = std::sin(heading * headingStep);
         std::ranges::transform(points, seen.begin(),
@@ -64,9 +75,13 @@ Scores scoreHeadings(std::span<const Vec3> all) {
                                tuning.sideWidth;
             scores[heading] += 1 / (1 + off * off);
         }
-        // Neighbouring points err together, so evidence grows more slowly than their number.
-        scores[heading] *= 4 / std::sqrt(static_cast<double>(points.size()));
+        areas[heading] = extent.size().x * extent.size().y + tuning.sideWidth;
     }
+    const double tightest = std::ranges::min(areas), count = static_cast<double>(points.size());
+    // Neighbouring points err together, so evidence grows more slowly than their number.
+    for (int heading = 0; heading < headings; ++heading)
+        scores[heading] = 4 * std::sqrt(count) *
+                          (scores[heading] / count - tuning.tightness * std::log(areas[heading] / tightest));
     return scores;
 }
 
@@ -182,35 +197,89 @@ int quartersToFront(std::span<const TrackSighting> sightings, std::span<const do
     return (across ? 1 : 0) + (backwards ? 2 : 0);
 }
 
-Vec3 sizeFor(const Vec3& seen, const TrackHints& hints) {
+/// The mean of what a side may measure, given that its points span `seen`. They usually miss `gap` of it,
+/// or with the chance `hidden` any part.
+double likelySide(double seen, double gap, double hidden, double usual) {
+    constexpr int steps = 100;
+    const double spread = tuning.variety * usual;
+    double sum = 0, weights = 0;
+    for (int step = 0; step < steps; ++step) {
+        const double missing = (step + 0.5) * usual / steps, unusual = (seen + missing - usual) / spread;
+        // The tails are heavy, as a class such as car also holds vans.
+        const double weight = std::pow(1 + unusual * unusual / 4, -2.5) *
+                              ((1 - hidden) * std::exp(-missing / gap) / gap + hidden / usual);
+        sum += weight * (seen + missing);
+        weights += weight;
+    }
+    return sum / weights;
+}
+
+double rangeOf(const TrackSighting& sighting) {
+    return sighting.sensor ? (sighting.points[0] - *sighting.sensor).norm() : 0;
+}
+
+/// From 0, for a sensor that looks along that axis of the object, to 1 for one that sees it broadside.
+double broadsideOf(const TrackSighting& sighting, double heading, int axis) {
+    if (!sighting.sensor) return 1;
+    const Vec3 sight = turned(sighting.points[0] - *sighting.sensor, std::cos(heading), std::sin(heading));
+    return 1 - sight[axis] * sight[axis] / std::max(sight.dot(sight), 1e-9);
+}
+
+Vec3 sizeFor(std::span<const TrackSighting> sightings, std::span<const double> path, const Vec3& seen,
+             const TrackHints& hints) {
     if (hints.size) return *hints.size;
     if (!hints.usualSize) {
         const double margin = std::max(1e-4, 0.02 * std::max({seen.x, seen.y, seen.z}));
         return seen + Vec3{1, 1, 0.5} * std::min(margin, 2 * tuning.margin);
     }
-    Vec3 size = seen + Vec3{2, 2, 1} * tuning.margin;
+    const double gap =
+        tuning.nearGap + tuning.gapPerMetre * rangeOf(*std::ranges::min_element(sightings, {}, rangeOf));
+    Vec3 size;
     for (int axis = 0; axis < 3; ++axis) {
-        const double usual = (*hints.usualSize)[axis], missing = tuning.seenWhole - size[axis] / usual;
-        if (missing > 0) size[axis] += (usual - size[axis]) * std::min(1.0, 5 * missing);
+        double broadside = 0;
+        for (std::size_t place = 0; place < sightings.size(); ++place)
+            broadside = std::max(broadside, broadsideOf(sightings[place], path[place], axis));
+        size[axis] = likelySide(seen[axis], gap, 1 - (1 - tuning.hiddenChance) * broadside * broadside,
+                                (*hints.usualSize)[axis]);
     }
     return size;
 }
 
+/// Whether the points show the face of their extent that is nearest the sensor. If not, something hides it.
+bool showsFace(const TrackSighting& sighting, double heading, const Box& extent, const Vec3& size, int axis,
+               bool high) {
+    const double cosine = std::cos(heading), sine = std::sin(heading);
+    const double face = (high ? extent.max : extent.min)[axis];
+    Box onFace;
+    for (const Vec3& point : sighting.points) {
+        const Vec3 at = turned(point, cosine, sine);
+        if (std::abs(at[axis] - face) < tuning.faceDepth * size[axis]) onFace.extend(at);
+    }
+    return onFace.size()[1 - axis] > tuning.faceSpan * size[1 - axis];
+}
+
 /// In the extent's frame, with how far it may be off.
-std::pair<Vec3, double> centreOf(const Box& extent, const Vec3& size, const std::optional<Vec3>& sensor) {
+std::pair<Vec3, double> centreOf(const TrackSighting& sighting, double heading, const Box& extent,
+                                 const Vec3& size) {
     Vec3 centre = extent.centre();
     double doubt = 0.05;
     for (int axis = 0; axis < 2; ++axis) {
         const double slack = std::max(0.0, (size[axis] - extent.size()[axis]) / 2 - tuning.margin);
-        const int away = !sensor                              ? 0
-                         : (*sensor)[axis] < extent.min[axis] ? 1
-                         : (*sensor)[axis] > extent.max[axis] ? -1
-                                                              : 0;
-        centre[axis] += away * slack;
+        const double sensor =
+            turned(sighting.sensor.value_or(Vec3()), std::cos(heading), std::sin(heading))[axis];
+        const int away = !sighting.sensor            ? 0
+                         : sensor < extent.min[axis] ? 1
+                         : sensor > extent.max[axis] ? -1
+                                                     : 0;
+        if (away != 0 && (broadsideOf(sighting, heading, axis) < 0.25 ||
+                          showsFace(sighting, heading, extent, size, axis, away < 0)))
+            centre[axis] += away * slack;
         doubt += slack * 0.3;
     }
-    centre.z =
-        std::max(extent.min.z + size.z / 2, std::min(extent.max.z - size.z / 2, extent.centre().z + size.z));
+    const double missing = size.z - extent.size().z;
+    const double below =
+        missing > 0 ? missing * std::min(0.7, tuning.missingBelow * rangeOf(sighting) / 40) : missing / 2;
+    centre.z = extent.min.z - below + size.z / 2;
     return {centre, doubt};
 }
 
@@ -222,14 +291,12 @@ std::vector<Cuboid> fitMoving(std::span<const TrackSighting> sightings, const Tr
     const int quarters = quartersToFront(sightings, path, mostSeen(extentsOf(sightings, path, hints)), hints);
     for (double& heading : path) heading += quarters * pi / 2;
     const std::vector<Box> extents = extentsOf(sightings, path, hints);
-    const Vec3 size = sizeFor(mostSeen(extents), hints);
+    const Vec3 size = sizeFor(sightings, path, mostSeen(extents), hints);
 
     std::array<std::vector<double>, 3> centres;
     for (std::size_t place = 0; place < sightings.size(); ++place) {
         const double cosine = std::cos(path[place]), sine = std::sin(path[place]);
-        const auto& sensor = sightings[place].sensor;
-        const auto [centre, doubt] =
-            centreOf(extents[place], size, sensor ? std::optional(turned(*sensor, cosine, sine)) : sensor);
+        const auto [centre, doubt] = centreOf(sightings[place], path[place], extents[place], size);
         for (int axis = 0; axis < 3; ++axis) centres[axis].push_back(turned(centre, cosine, -sine)[axis]);
         weights[place] = 1 / (doubt * doubt);
     }
@@ -281,7 +348,7 @@ std::optional<Vec3> usualSizeOf(const std::string& className) {
         {"bicycle", {1.7, 0.6, 1.15}},     {"pedestrian", {0.7, 0.65, 1.7}},
         {"person", {0.7, 0.65, 1.7}},      {"bus", {11, 2.8, 3.3}},
         {"truck", {7, 2.5, 2.8}},          {"van", {5.1, 2, 2.1}},
-        {"car", {4.5, 1.87, 1.62}}};
+        {"car", {4.6, 1.9, 1.62}}};
     std::string words = ' ' + lowerCase(className) + ' ';
     std::ranges::replace_if(words, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
     for (const auto& [word, size] : sizes) {

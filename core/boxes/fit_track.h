@@ -4,8 +4,7 @@
 //
 // 1. Each scan scores every heading by how closely its points hug two sides of their rectangle, and the
 //    smoothest good path through those scores is the track's heading.
-// 2. The size is the most that the scans have seen of it, or the class's usual size where they have seen
-//    much less.
+// 2. The size is the likeliest one, given the most that the scans have seen of it and the class's usual size.
 // 3. The sides that face the sensor are where they were seen, so the box grows away from the sensor. Each
 //    scan's centre is then drawn toward its neighbours' by as much as it is uncertain.
 //
