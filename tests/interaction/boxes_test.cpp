@@ -101,7 +101,7 @@ TEST_F(Boxing, AttributesAreDeclaredSetFromTheKeyboardAndSearched) {
     press("alt+1 alt+1");
     settle();
     EXPECT_EQ(valueAt(attributesOf(car), "parked", 0), AttributeValue(false));
-    press("alt+t");
+    press("alt+5");
     type("parked yes");
     press("Return");
     settle();

@@ -121,7 +121,7 @@ void install(Workbench& workbench) {
 }  // namespace
 
 Feature attributesFeature() {
-    ActionGroup group{"Objects/Attributes", {{"attribute.set", "Set an attribute", "Alt+T"}}};
+    ActionGroup group{"Objects/Attributes", {{"attribute.set", "Set an attribute", "Alt+5"}}};
     group.actions.insert(group.actions.end(), std::begin(attributeKeys), std::end(attributeKeys));
     group.actions.push_back({"attribute.declare", "Declare attributes"});
     return {{group}, install};
