@@ -68,6 +68,7 @@ target_link_libraries(window_tests PRIVATE stipple_test_support stipple_ui)
 set_source_files_properties(ui/gpu_faults.cpp PROPERTIES
   INCLUDE_DIRECTORIES $<TARGET_PROPERTY:vtk::CommonCore,INTERFACE_INCLUDE_DIRECTORIES>)
 stipple_precompile(window_tests <gmock/gmock.h> <gtest/gtest.h> <QApplication> <QMainWindow> <QTreeWidget>)
+target_compile_options(window_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 add_dependencies(window_tests read-mesh)
 set_source_files_properties(interaction/keyboard_test.cpp PROPERTIES
   COMPILE_DEFINITIONS STIPPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -23,7 +23,8 @@ Cuboid inWorld(const Cuboid& staged, const Stage& stage) {
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3 metre = stage.toWorld(staged.centre() + axisOf(staged.pose, axis)) - centre;
         axes[axis] = normalised(metre);
-        size[axis] = staged.size[axis] * metre.norm();
+        // Rounded, so that a track's size is the same number wherever it stands.
+        size[axis] = staged.size[axis] * static_cast<float>(metre.norm());
     }
     return {poseOf(axes[0], axes[1], axes[2], centre), size};
 }

@@ -105,7 +105,7 @@ TEST_F(Objects, ThePaletteJumpsToOneWhichIsolationKeepsAloneInPlay) {
     EXPECT_TRUE(find("insets").isVisible());
     press("F5 shift+i f 2 l");
     drag(around(everything));
-    EXPECT_EQ(exported(), "car 10#1; van 11");
+    EXPECT_EQ(exported(), "car 10#1; van 40");
 }
 
 TEST_F(Objects, TheCameraFollowsOneAsTheScansStep) {

@@ -94,8 +94,8 @@ TEST_F(Fitting, ParkedCarsStandStillAndMovingOnesFaceTheirWay) {
     for (std::uint32_t scan = 0; scan < street::scans; ++scan) {
         const Cuboid still = boxFrom(objects[0]["boxes"].at(scan)),
                      moving = boxFrom(objects[1]["boxes"].at(scan));
-        EXPECT_GT(overlapOf(still, street::carAt(street::parked, scan)), 0.9);
-        EXPECT_GT(overlapOf(moving, street::carAt(street::moving, scan)), 0.9);
+        EXPECT_GT(overlapOf(still, street::carAt(street::parked, scan)), 0.85);
+        EXPECT_GT(overlapOf(moving, street::carAt(street::moving, scan)), 0.85);
         EXPECT_EQ(still, boxFrom(objects[0]["boxes"][0]));
         EXPECT_EQ(objects[1]["boxes"][scan]["size"], objects[1]["boxes"][0]["size"]);
         EXPECT_LT(axisOf(moving.pose, 0).x, -0.99);

@@ -6,6 +6,7 @@
 #include "core/exporting/export_project.h"
 #include "core/exporting/newer_labels.h"
 #include "core/io/schema_file.h"
+#include "core/model/object_table.h"
 #include "core/project/importer.h"
 #include "core/project/reindex.h"
 #include "core/project/repair.h"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <future>
+#include <semaphore>
 
 #include "core/base/file.h"
 #include "core/commands/command.h"
@@ -201,12 +201,12 @@ TEST_F(SmallProject, TheWindowFindsItsProjectAndNeverAnotherSources) {
 
 TEST_F(SmallProject, TheLoaderBringsNodesInOffThisThread) {
     const Project project(folder, Access::ReadOnly);
-    std::promise<void> loaded;
+    std::counting_semaphore loaded(0);
     NodeLoader loader(
-        project, [&] { loaded.set_value(); }, [](const std::string& error) { ADD_FAILURE() << error; });
+        project, [&] { loaded.release(); }, [](const std::string& error) { ADD_FAILURE() << error; });
     EXPECT_EQ(project.nodes().residentGeometry(0), nullptr);
     loader.request({0});
-    loaded.get_future().wait();
+    loaded.acquire();
     EXPECT_EQ(project.nodes().residentGeometry(0)->points(), 50U);
 }
 
