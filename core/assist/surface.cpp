@@ -29,6 +29,12 @@ struct SurfaceTuning {
     /// The tolerances at which a road crosses ever higher edges, each with its leniency, and then any.
     std::array<std::pair<float, float>, 3> roadSteps{{{0.04F, 0.7F}, {0.055F, 1}, {0.08F, 1.8F}}};
     float crossesKerbs = 0.11F;
+    /// A speck is lower than this, with at most this many of its scan's points so near it, over plenty of
+    /// ground.
+    double speckHeight = 1.2;
+    double speckReach = 0.6;
+    int speckPoints = 12;
+    std::size_t groundUnderSpeck = 200;
 };
 constexpr SurfaceTuning tuning;
 
@@ -159,6 +165,21 @@ std::vector<float> tolerancesFrom(const Samples& samples, std::size_t clicked, d
     return tolerances;
 }
 
+/// Spray and reflections of the vehicle hang over a road. A click on one is meant for the ground below.
+Sample pastSpeck(const Project& project, const Play& play, const Sample& clicked, const Progress& progress) {
+    if (clicked.height.ground || clicked.height.metres() > tuning.speckHeight || !isDrive(project))
+        return clicked;
+    Samples near =
+        gather(project, play, grown({clicked.position, clicked.position}, 2 * tuning.speckHeight), progress);
+    const auto apart = [&](const Sample& sample) { return (sample.position - clicked.position).norm(); };
+    const auto inSpeck = [&](const Sample& sample) {
+        return !sample.height.ground && sample.scan == clicked.scan && apart(sample) < tuning.speckReach;
+    };
+    if (std::ranges::count_if(near, inSpeck) > tuning.speckPoints) return clicked;
+    std::erase_if(near, [](const Sample& sample) { return !sample.height.ground; });
+    return near.size() < tuning.groundUnderSpeck ? clicked : std::ranges::min(near, {}, apart);
+}
+
 /// A plane bends up a dropped kerb and runs on over the pavement, so on the ground the edges decide.
 void stopAtKerbs(const Kerbs& kerbs, const Samples& samples, std::vector<float>& tolerances) {
     std::array<GridMask, tuning.roadSteps.size()> roads;
@@ -187,14 +208,16 @@ GrownSurface::GrownSurface(const Project& project, const Play& play, const Hit& 
                            const Progress& progress) {
     const auto stage = stageOf(project);
     const double scale = stage->smallness();
-    const Sample clicked = sampleAt(project, play, click, progress);
+    const Sample clicked = pastSpeck(project, play, sampleAt(project, play, click, progress), progress);
     const bool onRoad = clicked.height.ground && stage->isOutdoors();
     const double reach =
         onRoad && isDrive(project) ? tuning.roadReachOnADrive : tuning.reach * std::sqrt(scale);
     const Box area = grown({clicked.position, clicked.position}, reach);
     const Samples samples =
         gather(project, play, area, progress, onRoad ? WithHeights::Yes : WithHeights::No);
-    const auto own = std::ranges::find_if(samples, [&](const Sample& sample) { return sample.is(click); });
+    const auto own = std::ranges::find_if(samples, [&](const Sample& sample) {
+        return sample.is({.node = clicked.node, .slot = clicked.slot});
+    });
     std::vector<float> tolerances = tolerancesFrom(samples, own - samples.begin(), scale, progress);
     if (onRoad) {
         Samples ground;

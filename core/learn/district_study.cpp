@@ -7,8 +7,10 @@
 #include "core/columns/stage.h"
 #include "core/columns/terrain.h"
 #include "core/learn/lattice.h"
+#include "core/learn/tuning.h"
 #include "core/project/project.h"
 #include "core/select/point_query.h"
+#include "core/spatial/scan_lines.h"
 #include "core/store/store.h"
 
 namespace stipple {
@@ -22,6 +24,7 @@ struct Reading {
     std::array<std::uint8_t, 3> colour{};
     std::uint8_t returnNumber = 0;
     std::uint8_t returns = 0;
+    float step = 0;
 };
 
 /// Reads the points of a district and of a margin round it, node after node.
@@ -135,6 +138,26 @@ private:
         }
         for (int point = 0; point < std::ssize(readings_); ++point)
             pointOfRecord_[readings_[point].id.scan][readings_[point].id.index] = point;
+        parallelFor(sensors_.size(), [&](std::size_t scan) { findSteps(scan); });
+        const Vec3 way = sensors_.back() - sensors_.front();
+        const Vec3 left = std::hypot(way.x, way.y) > 1 ? normalised({-way.y, way.x, 0}) : Vec3{0, 1, 0};
+        input_.wayside = {left, -left.dot(sensors_[sensors_.size() / 2])};
+    }
+
+    void findSteps(std::size_t scan) {
+        const std::vector<int>& points = pointOfRecord_[scan];
+        std::vector<Vec3> positions;
+        std::vector<std::uint32_t> records;
+        for (std::uint32_t record = 0; record < points.size(); ++record) {
+            if (points[record] < 0 || !readings_[points[record]].height.ground) continue;
+            positions.push_back(input_.positions[points[record]]);
+            records.push_back(record);
+        }
+        const std::vector<LineTexture> textures =
+            textureAlongLines(positions, records, sensors_[scan], studyTuning.stepWidth);
+        for (std::size_t place = 0; place < textures.size(); ++place)
+            readings_[points[records[place]]].step =
+                std::clamp(textures[place].step / studyTuning.lowKerb, 0.0F, 3.0F);
     }
 
     Traits traitsOf(std::size_t point) const {
@@ -173,6 +196,7 @@ private:
         traits[trait::Range] = std::log(lengthOf(here - sensors_[id.scan]) + 1);
         traits[trait::Jitter] = std::log(std::min(3.0F, lengthOf(back + forth) / 2) + 0.03F);
         traits[trait::Flicker] = std::abs(readings_[point].intensity - readings_[previous].intensity);
+        traits[trait::Step] = readings_[point].step;
         traits[trait::Stride] =
             std::log(std::min(lengthOf(back), lengthOf(forth)) + 0.01F) - traits[trait::Range];
     }

@@ -26,13 +26,15 @@ enum : std::size_t {
     Jitter,
     Flicker,
     Stride,
+    /// The step in the ground along its scan line, which shows kerbs of two centimetres.
+    Step,
     Brightness,
     Greenness,
     Warmth,
     /// Its return number over the number of returns of its pulse, and that number.
     ReturnShare,
     Returns,
-    Count = 16
+    Count
 };
 }  // namespace trait
 using Traits = std::array<float, trait::Count>;
@@ -90,7 +92,7 @@ struct Look {
         TimeSpread,
         /// The means of the chosen traits follow.
         FirstMean,
-        Most = 17
+        Most = 18
     };
 
     Look() = default;

@@ -84,7 +84,8 @@ private:
 class Study {
 public:
     Study(const StudyInput& input, const Progress& progress) : input_(input), progress_(progress) {
-        if (input.hasOrder) averaged_.insert(averaged_.end(), {trait::Jitter, trait::Flicker, trait::Stride});
+        if (input.hasOrder)
+            averaged_.insert(averaged_.end(), {trait::Jitter, trait::Flicker, trait::Stride, trait::Step});
         if (input.hasColour) averaged_.insert(averaged_.end(), {trait::Brightness, trait::Greenness});
         if (input.hasReturns) averaged_.push_back(trait::Returns);
     }
@@ -222,7 +223,7 @@ private:
                 input_.hasOrder ? fine[Look::FirstMean + 2] : own.mean(trait::Brightness) / 128,
                 compressed(std::max(0.0F, own.mean(trait::Height))) / 2,
                 own.mean(trait::Ground),
-                own.mean(trait::Returns) / 2};
+                input_.hasOrder ? own.mean(trait::Step) : own.mean(trait::Returns) / 2};
     }
 
     Grouping thingsOf(const PatchGraph& graph) const {
@@ -288,6 +289,7 @@ private:
             row.push_back(static_cast<float>(value));
         row.insert(row.end(), {compressed(2 * height), compressed(height / 5), own.spread(trait::Time),
                                own.mean(trait::Range)});
+        if (input_.hasOrder) row.push_back(compressed(input_.wayside.at(centres_[patch]) / 100));
         for (const std::size_t which : averaged_) row.push_back(own.mean(which));
         if (input_.hasColour) row.push_back(own.mean(trait::Warmth));
         if (input_.hasReturns) row.push_back(own.mean(trait::ReturnShare));

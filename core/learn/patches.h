@@ -16,6 +16,8 @@ struct StudyInput {
     std::function<Traits(std::size_t point)> traitsOf;
     /// Where the origin lies in a frame that all studies of the project share.
     Vec3 origin;
+    /// Positive to the left of the sensor's way through the study. Zero for a cloud.
+    Plane wayside;
     /// The traits that the source has, beside intensity and height. All studies of a project have the same.
     bool hasOrder = false;
     bool hasColour = false;

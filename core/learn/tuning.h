@@ -21,6 +21,10 @@ struct StudyTuning {
     float groundWeight = 2;
     float returnWeight = 2;
 
+    /// For steps along scan lines: the stretch that is averaged, and the step that counts as 1.
+    double stepWidth = 2.5;
+    float lowKerb = 0.1F;
+
     int links = 8;
     /// A link of this length counts half.
     double linkLength = 5;

@@ -36,7 +36,7 @@ public:
         for (int round = 0;; ++round) {
             const Samples fresh = dab(centres);
             const bool last = round == 10;
-            const Samples asked = untouched(last ? 1 : samples_.size() / 20'000 + 1);
+            const Samples asked = untouched(samples_.size() / (last ? 250'000 : 10'000) + 1);
             const std::vector<Guess> guesses = predict(fresh, asked);
             if (last) return score(asked, guesses);
             Samples wrong;

@@ -4,7 +4,7 @@
 
 namespace stipple::bench {
 
-/// Over the points that no dab touched, in classes of 1,000 points or more.
+/// Over up to 250,000 of the points that no dab touched, in classes of 1,000 points or more.
 struct StrokeScores {
     double right = 0;
     double meanIou = 0;
