@@ -54,7 +54,7 @@ TEST_F(Boxing, ATrackIsFittedAdjustedAndExported) {
 
     press("F5");
     settle();
-    const QPoint middle = at(find("insets"), {100, 70});
+    const QPoint middle = at(find("insets"), {90, 58});
     drag({middle, middle + QPoint(0, -10), middle + QPoint(0, -20)});
     EXPECT_GT((inverseOf(before.pose) * boxesOf(car).at(4).box.centre()).y, 0.2);
     press("ctrl+z");

@@ -137,13 +137,18 @@ void install(Workbench& workbench) {
     Session& session = workbench.session();
     Boxes& boxes = *new Boxes(session, workbench);
     const auto any = [&boxes] { return !boxes.empty(); };
-    workbench.bind("box.fit", {[&session] {
-                       session.edits().run(titleFor("Fit boxes to ", session),
-                                           command::FitBoxes{chosen(session)});
-                   }});
+    const auto fit = [&session] {
+        session.edits().run(titleFor("Fit boxes to ", session), {},
+                            [object = chosen(session)] { return command::FitBoxes{object}; });
+    };
+    workbench.bind("box.fit", {fit});
     const auto label = [&session] {
-        session.edits().run(titleFor("Label inside the boxes of ", session),
-                            command::LabelBoxes{chosen(session), session.state().rule.mode});
+        Workspace workspace = session.state().workspace;
+        // Scans with no poses are in play one at a time only because they cannot be seen together.
+        if (!session.project()->info().posed) workspace.play.window = {};
+        session.edits().run(
+            titleFor("Label inside the boxes of ", session), workspace,
+            [inside = command::LabelBoxes{chosen(session), session.state().rule.mode}] { return inside; });
     };
     workbench.bind("box.label", {.run = label, .enabled = any});
     const auto clear = [&session] {

@@ -18,7 +18,7 @@ struct Inset {
 constexpr std::array<Inset, 3> views{{{StandardView::Top, "Top", "Top"},
                                       {StandardView::Front, "Front", "Side"},
                                       {StandardView::Side, "Side", "Front"}}};
-constexpr QSize insetSize(240, 150);
+constexpr QSize insetSize(220, 124);
 constexpr int margin = 10;
 /// Of the object's longest side, so that points it lacks show beside it.
 constexpr double surroundings = 0.15;
@@ -159,6 +159,8 @@ void Insets::redraw() {
     view.props = {.imageColours = view.props.imageColours};
     view.play.clip = box_ ? Cuboid{box_->box.pose, withSurroundings(box_->box.inside()).size()}.bounds()
                           : withSurroundings(bounds_);
+    // Wide points would seem to stick out of a box that holds them.
+    if (box_) view.display.solid = false;
     if (box_ && isDrive(session_)) view.play.window = {box_->scan, box_->scan};
     for (std::size_t inset = 0; inset < views.size(); ++inset) {
         view.camera = cameraOf(inset, insetSize * devicePixelRatio());
