@@ -137,6 +137,31 @@ Grid<Ceiling> ceilingsOf(const Grid<float>& floors, DisjointSets& sheets, int fe
     return ceilings;
 }
 
+/// Puts back the wide sheets that lie level with the kept ground along a side, as a lawn does behind a fence.
+/// A sunken drive nearby makes those look like roofs.
+void keepLevelNeighbours(const Grid<float>& floors, DisjointSets& sheets, Grid<float>& kept) {
+    const auto meetsLevel = [&](int x, int y) {
+        for (const auto& [dx, dy] : earlierNeighbours) {
+            for (int step = -tuning.longestStride; step <= tuning.longestStride; ++step) {
+                if (kept.contains(x + step * dx, y + step * dy) &&
+                    std::abs(kept(x + step * dx, y + step * dy) - floors(x, y)) <= tuning.highestStep)
+                    return true;
+            }
+        }
+        return false;
+    };
+    std::vector<int> meetings(floors.size());
+    for (int at = 0; at < floors.size(); ++at) {
+        if (kept[at] == noHeight && floors[at] != noHeight && sheets.sizeOf(at) >= tuning.trustedCells &&
+            meetsLevel(at % floors.columns, at / floors.columns))
+            ++meetings[sheets.find(at)];
+    }
+    for (int at = 0; at < floors.size(); ++at) {
+        if (floors[at] != noHeight && std::pow(meetings[sheets.find(at)], 2) >= sheets.sizeOf(at))
+            kept[at] = floors[at];
+    }
+}
+
 /// Clears the floors of the sheets that stand above others, as roofs do, and of small ones that lie below.
 void keepGroundSheets(Grid<float>& floors, const Grid<Column>& columns, float cellSide) {
     DisjointSets sheets = sheetsOf(floors, columns);
@@ -167,6 +192,7 @@ void keepGroundSheets(Grid<float>& floors, const Grid<Column>& columns, float ce
     for (int at = 0; at < floors.size(); ++at) {
         if (cellsPerVote * votes[sheets.find(at)] < sheets.sizeOf(at)) kept[at] = noHeight;
     }
+    keepLevelNeighbours(floors, sheets, kept);
     if (std::ranges::min(kept.cells) != noHeight) floors = std::move(kept);
 }
 
