@@ -42,9 +42,6 @@ elseif(STIPPLE_SANITIZE)
   target_compile_options(stipple_core PRIVATE -fsanitize=fuzzer-no-link)
 endif()
 
-# GCC 12 sees an overrun that cannot happen in the Eigen::umeyama that PCL's ICP instantiates.
-set_source_files_properties(io/poses/estimate.cpp PROPERTIES COMPILE_OPTIONS -Wno-array-bounds)
-
 # The inner loops of importing, drawing and casting are worth unrolling and vectorising.
 set_source_files_properties(index/partition.cpp project/segment_builder.cpp raster/splat_kernel.cpp
   rays/voxel_grid.cpp PROPERTIES COMPILE_OPTIONS -O3)

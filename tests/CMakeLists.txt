@@ -45,6 +45,8 @@ stipple_add_tests(io_tests FOLDERS core/io core/sample LIBRARIES pcl::common pcl
 # Boost 1.74, which PCL's PLY reader includes, does what Clang 19 refuses by default.
 target_compile_options(io_tests PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-enum-constexpr-conversion>)
 stipple_add_tests(platform_tests FOLDERS platform)
+stipple_add_tests(bag_tests FOLDERS core/bags
+  LIBRARIES BZip2::BZip2 Eigen3::Eigen PkgConfig::lz4 PkgConfig::zstd SQLite::SQLite3 ZLIB::ZLIB)
 stipple_add_tests(fault_tests FOLDERS faults)
 
 stipple_glob(sources fuzz/*_targets.cpp)

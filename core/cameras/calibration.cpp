@@ -1,5 +1,6 @@
 #include "core/cameras/calibration.h"
 
+#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "core/io/poses/pose_file.h"
@@ -30,15 +31,41 @@ auto readJsonFile(const Path& file, const Read& read) {
     }
 }
 
-Camera readFrame(Fields& frame, Fields& shared) {
-    const auto find = [&](std::initializer_list<const char*> names) -> std::optional<Argument> {
-        for (Fields* fields : {&frame, &shared}) {
+using FieldFinder = std::function<std::optional<Argument>(std::initializer_list<const char*>)>;
+
+/// As one list in OpenCV's order, or as NeRF's tools write it, a field for each coefficient.
+Distortion readDistortion(const FieldFinder& find) {
+    constexpr std::size_t mostCoefficients = 14;
+    const auto name = find({"distortion_model", "camera_model"}), fisheye = find({"is_fisheye"});
+    const std::string model = fisheye && fisheye->boolean() ? "fisheye" : name ? name->text() : "";
+    std::vector<double> coefficients;
+    if (const auto list = find({"distortion", "distortion_coefficients", "dist_coeffs"})) {
+        for (const Argument& item : list->list(0, mostCoefficients)) coefficients.push_back(item.number());
+        return distortionNamed(model, coefficients);
+    }
+    for (const char* key : distortionNamed(model, {}).fisheye
+                               ? std::vector{"k1", "k2", "k3", "k4"}
+                               : std::vector{"k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6"}) {
+        const auto value = find({key});
+        coefficients.push_back(value ? value->number() : 0);
+    }
+    return distortionNamed(model, coefficients);
+}
+
+/// Gives the first of some names that the first of `places` to have any has.
+FieldFinder finderIn(std::vector<Fields*> places) {
+    return [places = std::move(places)](std::initializer_list<const char*> names) -> std::optional<Argument> {
+        for (Fields* fields : places) {
             for (const char* name : names) {
                 if (auto field = fields->optional(name)) return field;
             }
         }
         return std::nullopt;
     };
+}
+
+Lens readFrame(Fields& frame, Fields& shared) {
+    const FieldFinder find = finderIn({&frame, &shared});
     const auto matrix = find({"intrinsics"});
     const Pose intrinsics = (matrix ? *matrix : frame["intrinsics"]).matrix(true);
     // With no size given, the optical axis is taken to meet the middle of the image.
@@ -49,9 +76,10 @@ Camera readFrame(Fields& frame, Fields& shared) {
     };
     // NeRF and COLMAP count from the corner of the first pixel, where OpenCV counts from its centre.
     const Eigen::Affine3d toCentres((Eigen::Matrix3d() << 1, 0, -0.5, 0, 1, -0.5, 0, 0, 1).finished());
-    return cameraFromMatrix(
+    const Camera ideal = cameraFromMatrix(
         toPose(toCentres * toEigen(intrinsics) * toEigen(frame["camtoworld"].matrix()).inverse()),
         side(find({"width", "w"}), intrinsics.rows[2]), side(find({"height", "h"}), intrinsics.rows[6]));
+    return Lens(ideal, readDistortion(find));
 }
 
 }  // namespace
@@ -109,15 +137,17 @@ Pose readKittiCamera(const Path& file, int number) {
     return toPose(toPixels * toEigen(readCalibration(file)));
 }
 
-Pose readSustechCamera(const Path& file) {
+Calibration readSustechCamera(const Path& file) {
     return readJsonFile(file, [](Fields fields) {
-        return toPose(toEigen(fields["intrinsic"].matrix(true)) * toEigen(fields["extrinsic"].matrix()));
+        return Calibration{
+            toPose(toEigen(fields["intrinsic"].matrix(true)) * toEigen(fields["extrinsic"].matrix())),
+            readDistortion(finderIn({&fields}))};
     });
 }
 
-std::vector<Camera> readFrames(const Path& file) {
+std::vector<Lens> readFrames(const Path& file) {
     return readJsonFile(file, [](Fields shared) {
-        std::vector<Camera> cameras;
+        std::vector<Lens> cameras;
         for (const Argument& item : shared["frames"].list(1, mostFrames)) {
             try {
                 Fields frame(item);

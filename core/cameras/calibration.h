@@ -5,9 +5,14 @@
 #include <vector>
 
 #include "core/base/error.h"
-#include "core/model/camera.h"
+#include "core/cameras/lens.h"
 
 namespace stipple {
+
+struct Calibration {
+    Pose toPixels;
+    Distortion distortion;
+};
 
 /// The camera that projects exactly as the matrix does. Throws Error for a matrix that is no camera's.
 /// The matrix has pixel centres at whole numbers, as in OpenCV, and the camera has them at halves.
@@ -19,10 +24,10 @@ Camera cropped(const Camera& camera, const Pixel& corner, double zoom, int width
 /// `P<number> * R0_rect * Tr` of a KITTI calibration file, which need not have the second.
 Pose readKittiCamera(const Path& file, int number);
 
-/// `intrinsic * extrinsic` of a SUSTechPOINTS file.
-Pose readSustechCamera(const Path& file);
+/// `intrinsic * extrinsic` of a SUSTechPOINTS file, and any distortion that it states.
+Calibration readSustechCamera(const Path& file);
 
 /// The `frames` of a NeRF-style file, each with `intrinsics` and `camtoworld`, in OpenCV's axes.
-std::vector<Camera> readFrames(const Path& file);
+std::vector<Lens> readFrames(const Path& file);
 
 }  // namespace stipple

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "core/cameras/calibration.h"
+#include "core/cameras/bag_cameras.h"
 #include "core/cameras/image_file.h"
+#include "core/io/bags/bag_source.h"
 #include "core/io/paths.h"
 #include "core/io/sequence/source_files.h"
 #include "core/io/text/cells.h"
-#include "core/model/eigen.h"
+#include "core/model/cuboid.h"
 #include "core/project/project.h"
 
 namespace stipple {
@@ -36,20 +37,44 @@ std::map<std::uint32_t, Path> imagesIn(const Path& folder, const std::vector<Sca
     return images;
 }
 
+RigImage imageFile(const std::string& camera, std::uint32_t scan, const Path& file, const Path& calibration,
+                   std::function<Calibration()> calibrate) {
+    return {camera,
+            scan,
+            file,
+            calibration,
+            std::move(calibrate),
+            [file] { return readImageSize(file); },
+            [file] { return readImage(file); }};
+}
+
 }  // namespace
 
 CameraRig::CameraRig(const ProjectInfo& info) : source_(info.source) {
-    std::map<std::string, std::uint32_t> numbers;
-    for (const Scan& scan : info.scans) {
-        numbers.emplace(scan.name, poses_.size());
-        poses_.push_back(scan.pose);
-    }
+    for (const Scan& scan : info.scans) poses_.push_back(scan.pose);
     if (!exists(source_)) return;
+    if (!info.options.topic.empty() && isBag(source_, info.options)) {
+        for (RigImage& image : findBagImages(info)) add(std::move(image));
+    } else {
+        findInFiles(info);
+    }
+    const auto front = std::ranges::find_if(names_, [](const std::string& name) {
+        return lowerCase(name).ends_with("front") || name.find("front_image") != std::string::npos;
+    });
+    if (front != names_.end()) std::rotate(names_.begin(), front, front + 1);
+}
+
+void CameraRig::findInFiles(const ProjectInfo& info) {
     if (info.sequence) {
+        std::map<std::string, std::uint32_t> numbers;
+        for (std::uint32_t scan = 0; scan < info.scans.size(); ++scan)
+            numbers.emplace(info.scans[scan].name, scan);
         for (const NuScenesImage& image : findNuScenesImages(source_, info.options)) {
             if (!numbers.contains(image.scanName)) continue;
-            add(image.channel, numbers.at(image.scanName),
-                {image.file, image.calibration, [matrix = image.toPixels] { return matrix; }});
+            add(imageFile(image.channel, numbers.at(image.scanName), image.file, image.calibration,
+                          [matrix = image.toPixels, lens = image.distortion] {
+                              return Calibration{matrix, distortionNamed("", lens)};
+                          }));
         }
     }
     // The source is the data set's folder, its folder of scans, or one scan in that.
@@ -58,14 +83,13 @@ CameraRig::CameraRig(const ProjectInfo& info) : source_(info.source) {
     const Path root = folderName == "velodyne" || folderName == "lidar" ? folder.parent_path() : folder;
     findKitti(root, info);
     findSustech(root, info);
-    const auto front = std::ranges::find_if(
-        names_, [](const std::string& name) { return lowerCase(name).ends_with("front"); });
-    if (front != names_.end()) std::rotate(names_.begin(), front, front + 1);
 }
 
-void CameraRig::add(const std::string& name, std::uint32_t scan, Entry entry) {
-    if (!entries_.contains(name)) names_.push_back(name);
-    entries_[name].emplace(scan, std::move(entry));
+void CameraRig::add(RigImage image) {
+    if (!entries_.contains(image.camera)) names_.push_back(image.camera);
+    std::map<std::uint32_t, RigImage>& images = entries_[image.camera];
+    const std::uint32_t scan = image.scan;
+    images.emplace(scan, std::move(image));
 }
 
 void CameraRig::findKitti(const Path& root, const ProjectInfo& info) {
@@ -78,7 +102,8 @@ void CameraRig::findKitti(const Path& root, const ProjectInfo& info) {
         for (const auto& [scan, image] : imagesIn(folderIn(root, name), info.scans)) {
             Path file = shared.empty() && !perScan.empty() ? findCompanion(perScan, image, ".txt") : shared;
             if (file.empty()) file = root / "calib.txt";
-            add(name, scan, {image, file, [file, number] { return readKittiCamera(file, number); }});
+            add(imageFile(name, scan, image, file,
+                          [file, number] { return Calibration{readKittiCamera(file, number)}; }));
         }
     }
 }
@@ -92,7 +117,7 @@ void CameraRig::findSustech(const Path& root, const ProjectInfo& info) {
         Path file = calibrations.empty() ? Path() : findIn(calibrations, {name + ".json"});
         if (file.empty()) file = root / "calib/camera" / (name + ".json");
         for (const auto& [scan, image] : imagesIn(folder, info.scans))
-            add(name, scan, {image, file, [file] { return readSustechCamera(file); }});
+            add(imageFile(name, scan, image, file, [file] { return readSustechCamera(file); }));
     }
 }
 
@@ -113,11 +138,18 @@ Shot CameraRig::shot(std::uint32_t scan, const std::string& name) const {
     requireCamera(name);
     const auto& [cameraName, images] = *entries_.find(name.empty() ? names_[0] : name);
     if (!images.contains(scan)) failIn(source_, "scan {} has no image from {}", scan, cameraName);
-    const Entry& entry = images.at(scan);
-    const Pose toPixels = toPose(toEigen(entry.read()) * toEigen(poses_[scan]).inverse());
-    const auto [width, height] = readImageSize(entry.file);
+    const RigImage& entry = images.at(scan);
+    const Calibration calibration = entry.calibrate();
+    const auto [width, height] = entry.measure();
     try {
-        return {cameraName, scan, entry.file, cameraFromMatrix(toPixels, width, height)};
+        const Lens lens(cameraFromMatrix(calibration.toPixels * inverseOf(poses_[scan]), width, height),
+                        calibration.distortion);
+        const auto read = [read = entry.read, file = entry.file, size = std::pair(width, height)] {
+            Picture image = read();
+            if (std::pair(image.width, image.height) != size) failIn(file, "it changed while it was read");
+            return image;
+        };
+        return {cameraName, scan, entry.file, lens.straightened(), lens, read};
     } catch (const Error& error) {
         failIn(entry.calibration, "{}", error.what());
     }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/base/error.h"
-#include "core/model/camera.h"
+#include "core/cameras/rig_image.h"
 #include "core/model/play.h"
 
 namespace stipple {
@@ -18,12 +18,18 @@ struct Shot {
     std::string cameraName;
     std::uint32_t scan = 0;
     Path file;
-    /// In the world, and of the image's size.
+    /// In the world. It is of the size of picture().
     Camera camera;
+    /// In the world too, for the image as it was recorded.
+    Lens lens;
+    std::function<Picture()> recorded;
+
+    /// With the lens's distortion undone. Reads the disk.
+    Picture picture() const { return lens.straighten(recorded()); }
 };
 
-/// The cameras of a project's source, in KITTI's, SUSTechPOINTS's or nuScenes's layout. Calibration is read
-/// when an image is asked for. Threads may share one.
+/// The cameras of a project's source, in a bag or in KITTI's, SUSTechPOINTS's or nuScenes's layout.
+/// Calibration is read when an image is asked for. Threads may share one.
 class CameraRig {
 public:
     /// Reads the disk.
@@ -40,23 +46,16 @@ public:
     std::vector<Shot> shots(const ScanWindow& scans, const std::string& name) const;
 
 private:
-    struct Entry {
-        Path file;
-        /// The file to blame for a matrix that is no camera's.
-        Path calibration;
-        /// Gives the matrix from the scan's frame to pixels.
-        std::function<Pose()> read;
-    };
-
+    void findInFiles(const ProjectInfo& info);
     void findKitti(const Path& root, const ProjectInfo& info);
     void findSustech(const Path& root, const ProjectInfo& info);
-    void add(const std::string& name, std::uint32_t scan, Entry entry);
+    void add(RigImage image);
     void requireCamera(const std::string& name) const;
 
     Path source_;
     std::vector<Pose> poses_;
     std::vector<std::string> names_;
-    std::map<std::string, std::map<std::uint32_t, Entry>> entries_;
+    std::map<std::string, std::map<std::uint32_t, RigImage>> entries_;
 };
 
 }  // namespace stipple

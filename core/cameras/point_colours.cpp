@@ -3,7 +3,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/cameras/image_file.h"
 #include "core/cameras/seen_points.h"
 #include "core/colouring/base_colours.h"
 #include "core/project/project.h"
@@ -17,8 +16,7 @@ using Painted = std::unordered_map<NodeId, std::vector<Rgb>>;
 
 void paint(Painted& painted, const Project& project, const Shot& shot, const Picture& image, const Play& play,
            const Progress& progress) {
-    const Projection projection = projectionOf(shot.camera);
-    forEachSeen(project, shot.camera, play, progress, [&](NodeAccess& node, const Slots& members) {
+    forEachSeen(project, shot.lens, play, progress, [&](NodeAccess& node, const Slots& members) {
         // An import may have added the node since.
         const auto found = painted.find(node.id());
         if (found == painted.end()) return;
@@ -29,10 +27,10 @@ void paint(Painted& painted, const Project& project, const Shot& shot, const Pic
             while (slot >= run->range.end) ++run;
             const std::uint32_t nearness =
                 255 - (std::max(run->scan, shot.scan) - std::min(run->scan, shot.scan));
-            const Pixel pixel = projection.pixelOf(node.geometry().position(slot));
-            if (nearness <= column[slot] >> 24 || !projection.onScreen(pixel)) continue;
+            const std::optional<Pixel> pixel = shot.lens.pixelOf(node.geometry().position(slot));
+            if (nearness <= column[slot] >> 24 || !pixel) continue;
             const std::size_t place =
-                static_cast<std::size_t>(pixel.y) * image.width + static_cast<std::size_t>(pixel.x);
+                static_cast<std::size_t>(pixel->y) * image.width + static_cast<std::size_t>(pixel->x);
             column[slot] = nearness << 24 | (image.pixels[place] & 0xffffff);
         }
     });
@@ -59,9 +57,7 @@ PointColours::PointColours(const Project& project, const CameraRig& rig, const P
                                               "");
     progress.begin("Colouring points", shots.size());
     for (const Shot& shot : shots) {
-        const Picture image = readImage(shot.file);
-        if (image.width != shot.camera.width || image.height != shot.camera.height)
-            failIn(shot.file, "it changed while it was read");
+        const Picture image = shot.recorded();
         // The image's own scan goes by itself first: the trail that a moving car leaves in the others would
         // hide the car.
         for (const std::uint32_t scans : {0U, reach})

@@ -15,16 +15,18 @@ Play aroundScan(const Project& project, Play play, std::uint32_t scan, std::uint
     return play;
 }
 
-void forEachSeen(const Project& project, const Camera& camera, const Play& play, const Progress& progress,
+void forEachSeen(const Project& project, const Lens& lens, const Play& play, const Progress& progress,
                  const std::function<void(NodeAccess&, const Slots&)>& visit) {
     if (play.window.first > play.window.last) return;
-    const Outline whole = Outline::rectangle({0, 0}, {1.0 * camera.width, 1.0 * camera.height});
-    Progress silent;
-    forEachMatch(project, queryShape(project, camera, play, whole, true, silent), silent,
-                 [&](NodeAccess& node, const Slots& members) {
-                     progress.throwIfCancelled();
-                     visit(node, members);
-                 });
+    for (const Camera& camera : lens.views()) {
+        const Outline whole = Outline::rectangle({0, 0}, {1.0 * camera.width, 1.0 * camera.height});
+        Progress silent;
+        forEachMatch(project, queryShape(project, camera, play, whole, true, silent), silent,
+                     [&](NodeAccess& node, const Slots& members) {
+                         progress.throwIfCancelled();
+                         visit(node, members);
+                     });
+    }
 }
 
 }  // namespace stipple

@@ -12,8 +12,9 @@ namespace stipple {
 /// others, that is the scan alone.
 Play aroundScan(const Project& project, Play play, std::uint32_t scan, std::uint32_t reach);
 
-/// Calls `visit` on all cores, once for each node with points that are seen. `progress` only cancels.
-void forEachSeen(const Project& project, const Camera& camera, const Play& play, const Progress& progress,
+/// Calls `visit` on all cores, for each node with points that are seen, but never twice at once for one node.
+/// With a lens that bends, some may fall outside its image. `progress` only cancels.
+void forEachSeen(const Project& project, const Lens& lens, const Play& play, const Progress& progress,
                  const std::function<void(NodeAccess&, const Slots&)>& visit);
 
 }  // namespace stipple

@@ -121,7 +121,10 @@ std::vector<std::string> exportLabels(const Source& source, LabelFeed& labels, c
                                       const ColourFeed& imageColours,
                                       const BeforeReplacingLabels& beforeReplacingLabels) try {
     if (out.empty()) fail("an export needs a place to go");
-    const std::string format = lowerCase(options.format);
+    // A bag has no format to go back to, and PCD keeps its fields.
+    const bool fromBag =
+        source.files() && source.files()->recording && options.format.empty() && formatOf(out).empty();
+    const std::string format = fromBag ? "pcd" : lowerCase(options.format);
     const bool sequence = source.info().sequence;
     // Nobody who names street.ply means a folder.
     ExportOptions chosen = options;

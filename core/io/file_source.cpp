@@ -1,5 +1,6 @@
 #include "core/io/file_source.h"
 
+#include "core/io/bags/deskew.h"
 #include "core/io/table/numeric_fields.h"
 
 namespace stipple {
@@ -49,6 +50,11 @@ bool FileSource::labelled(std::size_t scan) const {
 
 Precision FileSource::precision(std::size_t scan) const {
     return precisionOf(*files_.scans[scan].cloud);
+}
+
+Deskew FileSource::deskew(std::size_t scan) const {
+    const ScanFiles& files = files_.scans[scan];
+    return files_.clock && files.motion ? deskewFor(files, *files_.clock, *files.motion) : Deskew();
 }
 
 void FileSource::keepOnly(std::span<const std::size_t> scans) {

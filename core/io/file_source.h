@@ -22,6 +22,7 @@ public:
     double fieldAt(std::size_t scan, const std::string& name, std::uint32_t index) const override;
     bool labelled(std::size_t scan) const override;
     Precision precision(std::size_t scan) const override;
+    Deskew deskew(std::size_t scan) const override;
 
     /// Drops every scan that is not among `scans`.
     void keepOnly(std::span<const std::size_t> scans);

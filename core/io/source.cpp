@@ -5,9 +5,11 @@
 #include <set>
 
 #include "core/base/parallel.h"
+#include "core/io/bags/bag_source.h"
 #include "core/io/doubts.h"
 #include "core/io/file_source.h"
 #include "core/io/formats/formats.h"
+#include "core/io/poses/estimate.h"
 #include "core/io/poses/place_scans.h"
 #include "core/io/reading.h"
 #include "core/io/sequence/room_annotations.h"
@@ -19,7 +21,7 @@ namespace stipple {
 namespace {
 
 void openScan(ScanFiles& scan, const SourceOptions& options, const Progress& progress) {
-    scan.cloud = openCloud(scan.points, options, progress);
+    if (!scan.cloud) scan.cloud = openCloud(scan.points, options, progress);
     // A side file of the same name may belong to a twin in another format.
     const bool foundByName = options.labels.empty() && scan.labels.parent_path() == scan.points.parent_path();
     if (scan.cloud->labelFields().classId && (foundByName || scan.labels.empty())) {
@@ -88,7 +90,8 @@ WorldFrame frameOf(const FileSource& source, const SourceOptions& options) {
 
 std::unique_ptr<Source> openFiles(const Path& path, const SourceOptions& given, Progress& progress) {
     SourceOptions options = given;
-    SourceFiles files = findSourceFiles(path, options);
+    SourceFiles files =
+        isBag(path, options) ? findBagScans(path, options, progress) : findSourceFiles(path, options);
     openScans(files, options, progress);
     SourceClasses classes = chooseClasses(files, options);
     SourceInfo info{.path = path,
@@ -112,6 +115,7 @@ std::unique_ptr<Source> openFiles(const Path& path, const SourceOptions& given, 
     source->info().frame = frameOf(*source, options);
     raiseDoubts(*source->files(), given, source->info());
     giveAccount(*source->files(), source->info());
+    if (!given.savePoses.empty()) savePoses(*source, given.savePoses);
     return source;
 }
 

@@ -128,16 +128,23 @@ private:
     void readScan(std::uint32_t scan, std::span<Record> placed) {
         const Pose pose = scans_[scan].pose;
         const bool inSequence = source_.info().sequence;
+        const Deskew deskew = source_.deskew(scan);
+        std::vector<Record> straightened;
         std::uint32_t index = 0;
         source_.read(scan, [&](std::span<const Record> records) {
             if (records.size() > placed.size() - index)
                 failIn(source_.info().path, "{} grew while it was read", scans_[scan].name);
+            seals_[scan].digest += digestOf(records);
+            if (deskew) {
+                straightened.assign(records.begin(), records.end());
+                deskew(straightened);
+                records = straightened;
+            }
             for (const Record& record : records) {
                 placed[index] = placeInWorld(record, pose, inSequence);
                 placed[index].index = index;
                 ++index;
             }
-            seals_[scan].digest += digestOf(records);
             progress_.advance(records.size());
         });
     }

@@ -15,6 +15,20 @@
 namespace stipple {
 namespace {
 
+/// The project keeps each scan's pose, but only a bag knows how the sensor moved during each sweep.
+std::unique_ptr<Source> sourceToRebuildFrom(const Project& project, Progress& progress) {
+    try {
+        auto bag = project.info().options.topic.empty() ? nullptr : reopenSource(project, {}, progress);
+        const auto placing = [](const Scan& scan) { return std::tie(scan.name, scan.pose); };
+        if (bag && std::ranges::equal(bag->info().scans, project.info().scans, {}, placing, placing))
+            return bag;
+    } catch (const Error&) {
+        progress.throwIfCancelled();
+    }
+    std::vector<std::string> harmless;
+    return openLinkedSource(project, progress, harmless);
+}
+
 namespace fs = std::filesystem;
 
 using Notes = std::vector<std::string>;
@@ -128,8 +142,7 @@ void rebuildIfDamaged(const Path& folder, Progress& progress, const Budgets& bud
     retireDamagedSnapshots(folder, progress, notes);
     const DamageReport damage = findDamage(project, progress);
     if (damage.findings.empty()) return;
-    Notes ignored;
-    const std::unique_ptr<Source> source = openLinkedSource(project, progress, ignored);
+    const std::unique_ptr<Source> source = sourceToRebuildFrom(project, progress);
     Rebuild rebuild(folder, project, *source, progress);
     const LabelPatches patches = patchesFor(damage, project, rebuild.project(), notes);
     carryAll(project, rebuild.project(), patches, progress);
@@ -213,9 +226,8 @@ Notes repairFromSnapshot(const Path& folder, const SnapshotInfo& snapshot, Progr
     if (sameIndex && findDamage(then, progress).findings.empty()) {
         swap(then);
     } else {
-        Notes harmless;
         const Project& newest = now ? *now : then;
-        const std::unique_ptr<Source> source = openLinkedSource(newest, progress, harmless);
+        const std::unique_ptr<Source> source = sourceToRebuildFrom(newest, progress);
         Rebuild rebuild(folder, newest, *source, progress);
         if (now) keepNewerScans(*now, then, rebuild.project(), progress, notes);
         carryAll(then, rebuild.project(), {}, progress);

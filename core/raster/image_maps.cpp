@@ -1,6 +1,5 @@
 #include "core/raster/image_maps.h"
 
-#include "core/cameras/image_file.h"
 #include "core/io/output/staged_output.h"
 #include "core/project/project.h"
 #include "core/raster/image_points.h"
@@ -45,9 +44,9 @@ std::size_t exportMaps(const Project& project, const CameraRig& rig, const Path&
     output.fillWholeFolders();
     progress.begin("Writing maps", shots.size());
     for (const Shot& shot : shots) {
-        const Camera& camera = shot.camera;
-        const std::vector<SeenPoint> points =
-            seenPoints(project, {camera, aroundScan(project, anyScan, shot.scan, options.around)}, progress);
+        const Camera& camera = shot.lens.ideal();
+        const std::vector<SeenPoint> points = seenPoints(
+            project, {camera, aroundScan(project, anyScan, shot.scan, options.around)}, shot.lens, progress);
         const auto stage = [&](const char* kind) {
             return output.stage(out / shot.cameraName / kind /
                                 shot.file.filename().replace_extension(".png"));
@@ -60,7 +59,7 @@ std::size_t exportMaps(const Project& project, const CameraRig& rig, const Path&
             }
             writeGreyPng(values, camera.width, stage(kind));
         }
-        if (options.overlays) writePng(withDots(readImage(shot.file), points), stage("overlay"));
+        if (options.overlays) writePng(withDots(shot.recorded(), points), stage("overlay"));
         progress.advance(1);
     }
     output.commit();

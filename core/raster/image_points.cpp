@@ -8,7 +8,12 @@
 namespace stipple {
 
 std::vector<SeenPoint> seenPoints(const Project& project, const View& view, const Progress& progress) {
-    const Projection projection = projectionOf(view.camera);
+    return seenPoints(project, view, Lens(view.camera), progress);
+}
+
+std::vector<SeenPoint> seenPoints(const Project& project, const View& view, const Lens& lens,
+                                  const Progress& progress) {
+    const Camera& camera = lens.ideal();
     Styles styles;
     // The base colour here is by depth, which a tint would only muddy.
     Display display = view.display;
@@ -18,18 +23,19 @@ std::vector<SeenPoint> seenPoints(const Project& project, const View& view, cons
     std::mutex mutex;
     std::vector<SeenPoint> points;
     // For each pixel, 0 or 1 + its place in `points`.
-    std::vector<std::uint32_t> places(static_cast<std::size_t>(projection.width) * projection.height);
-    forEachSeen(project, view.camera, view.play, progress, [&](NodeAccess& node, const Slots& members) {
+    std::vector<std::uint32_t> places(static_cast<std::size_t>(camera.width) * camera.height);
+    forEachSeen(project, lens, view.play, progress, [&](NodeAccess& node, const Slots& members) {
         const NodeGeometry& geometry = node.geometry();
         const std::vector<Label>& labels = node.labels().labels;
         const std::vector<PointState> states = markedStates(view.marks, node.id(), geometry.points());
         const std::lock_guard lock(mutex);
         for (const std::uint32_t slot : members) {
             const Vec3 position = geometry.position(slot);
-            SeenPoint point{projection.pixelOf(position), projection.depth.at(position), labels[slot]};
-            if (!projection.onScreen(point.pixel)) continue;
+            const std::optional<Pixel> pixel = lens.pixelOf(position);
+            if (!pixel) continue;
+            SeenPoint point{*pixel, lens.depthOf(position), labels[slot]};
             point.colour = styles.colourOf(point.label, depthColour(point.depth), states[slot], slot);
-            std::uint32_t& place = places[static_cast<std::size_t>(point.pixel.y) * projection.width +
+            std::uint32_t& place = places[static_cast<std::size_t>(point.pixel.y) * camera.width +
                                           static_cast<std::size_t>(point.pixel.x)];
             if (place == 0) {
                 points.push_back(point);

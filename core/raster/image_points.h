@@ -18,5 +18,8 @@ struct SeenPoint {
 
 /// The nearest point of each pixel of the view's camera that has one, row by row.
 std::vector<SeenPoint> seenPoints(const Project& project, const View& view, const Progress& progress);
+/// In the pixels of the image that `lens` recorded, instead of those of the view's camera.
+std::vector<SeenPoint> seenPoints(const Project& project, const View& view, const Lens& lens,
+                                  const Progress& progress);
 
 }  // namespace stipple

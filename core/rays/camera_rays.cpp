@@ -5,6 +5,15 @@
 #include "core/base/error.h"
 
 namespace stipple {
+namespace {
+
+std::vector<Camera> idealsOf(std::span<const Lens> lenses) {
+    std::vector<Camera> cameras;
+    for (const Lens& lens : lenses) cameras.push_back(lens.ideal());
+    return cameras;
+}
+
+}  // namespace
 
 Sightlines::Sightlines(const Camera& camera) {
     // About the eye, where survey coordinates cost no digits.
@@ -33,6 +42,11 @@ CameraRays::CameraRays(std::span<const Camera> cameras, const RaySampling& sampl
     } else {
         addRandom(cameras, sampling);
     }
+}
+
+CameraRays::CameraRays(std::vector<Lens> lenses, const RaySampling& sampling)
+    : CameraRays(idealsOf(lenses), sampling) {
+    lenses_ = std::move(lenses);
 }
 
 void CameraRays::reserve(double rays) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/model/camera.h"
+#include "core/cameras/lens.h"
 #include "core/rays/ray.h"
 
 namespace stipple {
@@ -52,11 +52,15 @@ public:
 
     /// Random pixels are drawn independently, and the same on any machine. Throws Error past mostRays.
     CameraRays(std::span<const Camera> cameras, const RaySampling& sampling);
+    /// Through the pixels of images as they were recorded.
+    CameraRays(std::vector<Lens> lenses, const RaySampling& sampling);
 
     std::size_t size() const { return sources_.size(); }
     const Source& source(std::size_t ray) const { return sources_[ray]; }
     Ray operator()(std::size_t ray) const {
         const Source& from = sources_[ray];
+        if (!lenses_.empty() && lenses_[from.camera].bends())
+            return {lenses_[from.camera].ideal().eye, lenses_[from.camera].directionOf({from.x, from.y})};
         return sightlines_[from.camera].through({from.x, from.y});
     }
 
@@ -66,6 +70,8 @@ private:
     void reserve(double rays);
 
     std::vector<Sightlines> sightlines_;
+    /// Empty, or one for each camera.
+    std::vector<Lens> lenses_;
     std::vector<Source> sources_;
 };
 

@@ -9,10 +9,10 @@ namespace stipple {
 CameraRays raysFor(const Project& project, const RayRequest& request) {
     if (request.single) return {std::span(&*request.single, 1), request.sampling};
     if (!request.frames.empty()) return {readFrames(request.frames), request.sampling};
-    std::vector<Camera> cameras;
+    std::vector<Lens> lenses;
     for (const Shot& shot : CameraRig(project.info()).shots(request.images, request.camera))
-        cameras.push_back(shot.camera);
-    return {cameras, request.sampling};
+        lenses.push_back(shot.lens);
+    return {std::move(lenses), request.sampling};
 }
 
 }  // namespace stipple

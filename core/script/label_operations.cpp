@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "core/cameras/recorded_view.h"
 #include "core/edit/preview.h"
 #include "core/io/paths.h"
 #include "core/project/project.h"
@@ -19,6 +20,10 @@ Workspace workspaceForShape(const ScriptState& state, Fields& fields) {
     return workspace;
 }
 
+Shape inCamera(const ScriptState& state, Shape shape) {
+    return state.recordedView ? state.recordedView->straightened(std::move(shape)) : std::move(shape);
+}
+
 Work label(ScriptState& state, Fields& fields) {
     const LabelRule rule = readRule(fields);
     const Argument shape = fields["shape"];
@@ -27,7 +32,8 @@ Work label(ScriptState& state, Fields& fields) {
         return commandWork(state, command::LabelSelection{state.selection, rule});
     }
     const Workspace workspace = workspaceForShape(state, fields);
-    return commandWork(state, command::LabelShape{readShape(shape, state.progress), rule}, workspace);
+    return commandWork(state, command::LabelShape{inCamera(state, readShape(shape, state.progress)), rule},
+                       workspace);
 }
 
 Work selectOperation(ScriptState& state, Fields& fields) {
@@ -35,7 +41,7 @@ Work selectOperation(ScriptState& state, Fields& fields) {
     if (const auto combine = fields.optional("combine"))
         how = static_cast<Selection::Combine>(combine->choice({"add", "subtract", "intersect"}));
     return [&state, how, workspace = workspaceForShape(state, fields),
-            shape = readShape(fields["shape"], state.progress)](Reply& reply) {
+            shape = inCamera(state, readShape(fields["shape"], state.progress))](Reply& reply) {
         Selection selection = how && state.selection ? *state.selection : Selection();
         selection.combine(how.value_or(Selection::Combine::Add),
                           selectShape(state.project, workspace, shape, state.progress));
@@ -85,7 +91,8 @@ Work goTo(ScriptState& state, Fields& fields) {
 Work pickOperation(ScriptState& state, Fields& fields) {
     return [&state, shape = PointShape{fields["pixel"].pixel(), fields["radius"].number()}](Reply& reply) {
         const std::optional<Hit> hit =
-            pick(state.project, requireCamera(state.workspace.camera), state.workspace.play, shape);
+            pick(state.project, requireCamera(state.workspace.camera), state.workspace.play,
+                 std::get<PointShape>(inCamera(state, shape)));
         reply["hit"] = !hit ? Reply()
                             : Reply{{"scan", hit->id.scan},
                                     {"index", hit->id.index},
@@ -102,7 +109,8 @@ Work render(ScriptState& state, Fields& fields) {
         const Workspace& workspace = state.workspace;
         View view{requireCamera(workspace.camera), workspace.play, workspace.display, {}, state.props};
         if (state.shownVoxelSize) view.props.voxels = state.voxels(*state.shownVoxelSize);
-        const Picture picture = renderInFull(state.project, view);
+        Picture picture = renderInFull(state.project, view);
+        if (state.recordedView) picture = state.recordedView->recorded(picture);
         writePng(picture, file);
         reply["points"] = picture.points;
     };

@@ -15,6 +15,8 @@
 namespace stipple {
 
 /// What the operations of one run share.
+class RecordedView;
+
 struct ScriptState {
     Project& project;
     Editor editor;
@@ -25,6 +27,8 @@ struct ScriptState {
     Props props;
     std::optional<double> shownVoxelSize;
     VoxelCache voxelCache;
+    /// Null unless the camera is that of an image with distortion, whose own pixels the script means.
+    std::shared_ptr<const RecordedView> recordedView;
 
     /// Of the points in play.
     std::shared_ptr<const VoxelGrid> voxels(double size);

@@ -1,5 +1,6 @@
 #include <charconv>
 #include "core/cameras/camera_rig.h"
+#include "core/cameras/recorded_view.h"
 #include "core/colouring/base_colours.h"
 #include "core/columns/columns.h"
 #include "core/project/project.h"
@@ -14,12 +15,21 @@ Work assign(Value& place, Value value) {
     return [&place, value = std::move(value)](nlohmann::ordered_json&) { place = value; };
 }
 
+Work setCamera(ScriptState& state, const Camera& camera,
+               const std::shared_ptr<const RecordedView>& view = {}) {
+    return [&state, camera, view](Reply&) {
+        state.workspace.camera = camera;
+        state.recordedView = view;
+    };
+}
+
 Work imageCamera(ScriptState& state, Fields& fields) {
     const ProjectInfo& info = state.project.info();
     const auto name = fields.optional("name");
     const Shot shot =
         CameraRig(info).shot(fields["scan"].whole(info.scans.size() - 1), name ? name->text() : "");
-    return assign(state.workspace.camera, std::optional(shot.camera));
+    return setCamera(state, shot.camera,
+                     shot.lens.bends() ? std::make_shared<RecordedView>(shot.lens) : nullptr);
 }
 
 Work camera(ScriptState& state, Fields& fields) {
@@ -34,7 +44,7 @@ Work camera(ScriptState& state, Fields& fields) {
     camera.orthographic = height.has_value();
     (fov ? camera.fieldOfView : camera.viewHeight) = (fov ? fov : height)->number();
     projectionOf(camera);
-    return assign(state.workspace.camera, std::optional(camera));
+    return setCamera(state, camera);
 }
 
 Work window(ScriptState& state, Fields& fields) {

@@ -22,6 +22,7 @@ using FuzzTargets = std::map<std::string, std::function<FuzzCases(const Path&)>>
 
 FuzzTargets sourceFuzzTargets();
 FuzzTargets boxFuzzTargets();
+FuzzTargets bagFuzzTargets();
 FuzzTargets cameraFuzzTargets();
 FuzzTargets projectFuzzTargets();
 FuzzTargets windowFuzzTargets();
@@ -29,6 +30,7 @@ FuzzTargets windowFuzzTargets();
 inline FuzzTargets fuzzTargets() {
     FuzzTargets all = sourceFuzzTargets();
     all.merge(boxFuzzTargets());
+    all.merge(bagFuzzTargets());
     all.merge(cameraFuzzTargets());
     all.merge(projectFuzzTargets());
     all.merge(windowFuzzTargets());

@@ -1,6 +1,5 @@
 #include "ui/session/cameras.h"
 
-#include "core/cameras/image_file.h"
 #include "core/view/navigation.h"
 #include "ui/session/session.h"
 
@@ -110,7 +109,7 @@ void Cameras::followState() {
     query_.run([this, rig = rig_, scan = wanted->first, name](Progress&) -> Jobs::Reply {
         try {
             const Shot shot = rig->shot(scan, name);
-            const Picture picture = readImage(shot.file);
+            const Picture picture = shot.picture();
             const QImage view(reinterpret_cast<const uchar*>(picture.pixels.data()), picture.width,
                               picture.height, QImage::Format_RGB32);
             return

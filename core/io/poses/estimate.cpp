@@ -1,108 +1,211 @@
 #include "core/io/poses/estimate.h"
 
-#include <pcl/features/normal_3d.h>
-#include <pcl/filters/filter.h>
-#include <pcl/filters/voxel_grid.h>
-#include <pcl/registration/icp.h>
-#include <pcl/search/kdtree.h>
+#include <fmt/ranges.h>
 
 #include "core/base/parallel.h"
-#include "core/io/poses/scan_points.h"
+#include "core/io/bags/deskew.h"
+#include "core/io/output/staged_output.h"
+#include "core/io/paths.h"
+#include "core/io/poses/odometry.h"
+#include "core/io/poses/pose_file.h"
+#include "core/io/text/cells.h"
+#include "core/model/cuboid.h"
 #include "core/model/eigen.h"
 
 namespace stipple {
 namespace {
 
-using Point = pcl::PointNormal;
-using Points = pcl::PointCloud<Point>;
-
 constexpr std::size_t fewestPoints = 100;
-constexpr int normalNeighbours = 12;
-/// In cells: how far out points are used, and how far a scan may be from the one that it is registered to.
-constexpr double reach = 300;
-constexpr double keyScanDistance = 8;
-constexpr double keyScanAngle = 0.2;
+constexpr std::uint32_t mostPoints = 200'000;
+/// Refined poses follow the given ones, as averaged over this many scans on either side.
+constexpr std::size_t anchorScans = 150;
 
-/// One point for each cell, with its normal.
-Points::Ptr surfaceOf(const Source& source, std::size_t scan, double cell) {
-    const auto all = std::make_shared<Points>();
-    for (const Vec3& point : readScanPoints(source, scan).points) {
-        if (point.norm() < reach * cell) all->push_back(Point(point.x, point.y, point.z));
-    }
-    auto thinned = std::make_shared<Points>();
-    if (!all->empty()) {
-        pcl::VoxelGrid<Point> grid;
-        grid.setLeafSize(cell, cell, cell);
-        grid.setInputCloud(all);
-        grid.filter(*thinned);
-    }
-    if (thinned->size() < fewestPoints) {
-        failIn(source.info().path, "scan {} has too few points round its origin to estimate its pose",
-               source.info().scans[scan].name);
-    }
-    pcl::NormalEstimation<Point, Point> normals;
-    normals.setInputCloud(thinned);
-    normals.setKSearch(normalNeighbours);
-    normals.compute(*thinned);
-    pcl::Indices kept;
-    pcl::removeNaNNormalsFromPointCloud(*thinned, *thinned, kept);
-    return thinned;
+std::vector<ThinScan::Point> pointsOf(const Source& source, std::size_t scan) {
+    const SourceFiles* files = source.files();
+    const std::vector<float> delays =
+        files && files->clock ? files->clock->offsetsOf(files->scans[scan]) : std::vector<float>();
+    const std::uint32_t records = source.info().scans[scan].records;
+    // An odd stride takes from every beam of a sensor whose beams take turns.
+    const std::uint32_t stride = records / mostPoints == 0 ? 1 : (records / mostPoints + 1) | 1;
+    std::vector<ThinScan::Point> points;
+    points.reserve(records / stride + 1);
+    source.read(scan, [&](std::span<const Record> batch) {
+        for (std::size_t i = 0; i < batch.size(); i += stride) {
+            if (isPoint(batch[i].position, true))
+                points.push_back({batch[i].position, delays.empty() ? 0 : delays[batch[i].index]});
+        }
+    });
+    return points;
 }
 
-/// Point-to-plane ICP, with matches allowed from far to near. With no motion to go by, it starts further out.
-Eigen::Affine3d align(const Points::Ptr& moving, const Points::Ptr& target, const Eigen::Affine3d& guess,
-                      double cell, bool guessIsGood) {
-    const auto probes = std::make_shared<Points>();
-    for (std::size_t i = 0; i < moving->size(); i += 3) probes->push_back((*moving)[i]);
-    pcl::IterativeClosestPointWithNormals<Point, Point> icp;
-    icp.setInputSource(probes);
-    icp.setInputTarget(target);
-    icp.setMaximumIterations(30);
-    icp.setTransformationEpsilon(std::pow(cell / 300, 2));
-    Eigen::Matrix4f motion = guess.matrix().cast<float>();
-    for (const double cells : {12.0, 6.0, 3.0, 1.2}) {
-        if (guessIsGood && cells > 3) continue;
-        icp.setMaxCorrespondenceDistance(cells * cell);
-        Points aligned;
-        icp.align(aligned, motion);
-        if (icp.hasConverged() && icp.getFinalTransformation().allFinite())
-            motion = icp.getFinalTransformation();
-    }
-    // Rounding to float would otherwise pile up into a shear.
-    const Eigen::Affine3d result(motion.cast<double>());
-    return Eigen::Translation3d(result.translation()) * Eigen::Quaterniond(result.linear()).normalized();
+/// The median of a few scans', as a drive may start in a garage.
+double cellOf(const Source& source) {
+    const std::size_t count = source.info().scans.size();
+    std::vector<double> cells(std::min<std::size_t>(count, 3));
+    parallelFor(cells.size(), [&](std::size_t i) {
+        cells[i] = cellFor(pointsOf(source, (2 * i + 1) * count / (2 * cells.size())));
+    });
+    std::erase(cells, 0);
+    if (cells.empty()) failIn(source.info().path, "its scans have too few points to estimate their poses");
+    std::ranges::sort(cells);
+    return cells[cells.size() / 2];
 }
+
+/// Moves each pose as its neighbours would have to move to meet their given poses.
+std::vector<Pose> anchored(std::span<const Pose> poses, std::span<const Scan> given) {
+    std::vector<Eigen::Quaterniond> turns;
+    for (std::size_t i = 0; i < poses.size(); ++i)
+        turns.push_back(
+            Eigen::Quaterniond(toEigen(given[i].pose * inverseOf(poses[i])).linear()).normalized());
+    std::vector<Pose> result;
+    for (std::size_t i = 0; i < poses.size(); ++i) {
+        Eigen::Vector4d turn = Eigen::Vector4d::Zero();
+        Vec3 from, to;
+        double total = 0;
+        for (std::size_t j = i - std::min(i, anchorScans); j < std::min(i + anchorScans, poses.size()); ++j) {
+            const double weight = std::min(1.0, 2 - 2.0 * (std::max(i, j) - std::min(i, j)) / anchorScans);
+            turn += turns[j].coeffs() * std::copysign(weight, turns[j].dot(turns[i]));
+            from = from + poses[j].origin() * weight;
+            to = to + given[j].pose.origin() * weight;
+            total += weight;
+        }
+        result.push_back(
+            toPose(Eigen::Translation3d(toEigen(to) / total) * Eigen::Quaterniond(turn).normalized() *
+                   Eigen::Translation3d(-toEigen(from) / total) * toEigen(poses[i])));
+    }
+    return result;
+}
+
+class Estimator {
+public:
+    Estimator(const Source& source, Estimation kind)
+        : source_(source),
+          scans_(source.info().scans),
+          kind_(kind),
+          cell_(cellOf(source)),
+          odometry_(cell_) {}
+
+    /// The next scans are read while these are placed.
+    void run(Progress& progress) {
+        std::vector<ThinScan> ready, coming;
+        for (std::size_t next = 0; placed_.size() < scans_.size(); next += ready.size()) {
+            coming.resize(std::min(2 * threadCount() + 2, scans_.size() - next));
+            parallelFor(coming.size() + 1, [&](std::size_t task) {
+                if (task > 0) {
+                    const std::size_t scan = next + task - 1;
+                    coming[task - 1] = thinnedSweep(pointsOf(source_, scan), cell_, scans_[scan].time);
+                    return;
+                }
+                for (const ThinScan& sweep : ready) {
+                    place(sweep);
+                    progress.advance(1);
+                }
+            });
+            std::swap(ready, coming);
+        }
+    }
+
+    std::vector<Pose> poses() const {
+        // Where points have times, odometry placed the middle of each sweep.
+        const bool swept = source_.files() && source_.files()->clock;
+        const Motion motion(placed_);
+        std::vector<Pose> poses;
+        for (std::size_t i = 0; i < scans_.size(); ++i) {
+            const std::optional<Pose> then = swept ? motion.at(*scans_[i].time, infinity) : std::nullopt;
+            poses.push_back(then.value_or(placed_[i].pose));
+        }
+        if (kind_ == Estimation::Refining) return anchored(poses, scans_);
+        const Pose toFirst = inverseOf(poses[0]);
+        for (Pose& pose : poses) pose = toFirst * pose;
+        poses[0] = {};
+        return poses;
+    }
+
+    /// The scans that are too sparse, or that fit badly.
+    const std::vector<std::string>& doubtful() const { return doubtful_; }
+    bool placedAny() const { return previous_.has_value(); }
+
+private:
+    void place(const ThinScan& sweep) {
+        const std::size_t scan = placed_.size();
+        std::optional<Pose> step;
+        if (kind_ == Estimation::Refining && previous_)
+            step = inverseOf(scans_[*previous_].pose) * scans_[scan].pose;
+        if (sweep.probes.size() < fewestPoints) {
+            placed_.push_back(
+                {.pose = previous_ ? placed_[*previous_].pose * step.value_or(Pose{}) : Pose{}});
+            if (scans_[scan].records > 0) doubtful_.push_back(scans_[scan].name);
+            return;
+        }
+        placed_.push_back({.pose = odometry_.place(sweep, step), .time = sweep.time});
+        previous_ = scan;
+        if (odometry_.lost()) doubtful_.push_back(scans_[scan].name);
+    }
+
+    const Source& source_;
+    const std::vector<Scan>& scans_;
+    Estimation kind_;
+    double cell_;
+    Odometry odometry_;
+    /// Only their poses and times.
+    std::vector<Scan> placed_;
+    /// The last scan that was registered.
+    std::optional<std::size_t> previous_;
+    std::vector<std::string> doubtful_;
+};
 
 }  // namespace
 
-std::vector<Pose> estimatePoses(const Source& source, Progress& progress) {
-    pcl::console::setVerbosityLevel(pcl::console::L_ALWAYS);
-    const std::size_t count = source.info().scans.size();
-    progress.begin("Estimating poses", count);
-    const double cell = readScanPoints(source, 0).medianRange / 28;
-    std::vector<Pose> poses;
-    std::vector<Points::Ptr> surfaces(4 * threadCount());
-    Points::Ptr keyScan;
-    Eigen::Affine3d keyPose = Eigen::Affine3d::Identity(), pose = keyPose, step = keyPose;
-    for (std::size_t scan = 0; scan < count; ++scan) {
-        const std::size_t slot = scan % surfaces.size();
-        if (slot == 0) {
-            parallelFor(std::min(surfaces.size(), count - scan),
-                        [&](std::size_t i) { surfaces[i] = surfaceOf(source, scan + i, cell); });
-        }
-        Eigen::Affine3d fromKey = keyPose.inverse() * pose * step;
-        if (keyScan) fromKey = align(surfaces[slot], keyScan, fromKey, cell, scan > 1);
-        step = pose.inverse() * keyPose * fromKey;
-        pose = keyPose * fromKey;
-        poses.push_back(toPose(pose));
-        if (!keyScan || fromKey.translation().norm() > keyScanDistance * cell ||
-            Eigen::AngleAxisd(fromKey.linear()).angle() > keyScanAngle) {
-            keyScan = surfaces[slot];
-            keyPose = pose;
-        }
-        progress.advance(1);
+std::vector<Pose> estimatePoses(const Source& source, Estimation kind, Progress& progress,
+                                std::vector<std::string>& warnings) {
+    const SourceInfo& info = source.info();
+    progress.begin(kind == Estimation::Afresh ? "Estimating poses" : "Refining poses", info.scans.size());
+    Estimator estimator(source, kind);
+    estimator.run(progress);
+    if (!estimator.placedAny())
+        failIn(info.path, "its scans have too few points round their origin to estimate their poses");
+    if (const std::vector<std::string>& doubtful = estimator.doubtful(); !doubtful.empty()) {
+        warnings.push_back(
+            fmt::format("{}: {} of {} scans have too few points or fit those before them badly, so the poses "
+                        "may be wrong from {} on",
+                        info.path.string(), doubtful.size(), info.scans.size(), doubtful[0]));
     }
-    return poses;
+    return estimator.poses();
+}
+
+void savePoses(const Source& source, const Path& file) {
+    const SourceInfo& info = source.info();
+    if (info.kind != SourceKind::Drive || !info.posed)
+        failIn(info.path, "has no poses for --save-poses to write");
+    const SourceFiles& files = *source.files();
+    std::vector<Path> own{info.reading.poses, info.reading.calibration};
+    for (const ScanFiles& scan : files.scans) own.insert(own.end(), {scan.points, scan.labels});
+    for (const char* name : {"poses.txt", "calib.txt", "times.txt"})
+        own.push_back(findIn(files.root, {name}));
+    std::error_code missing;
+    if (exists(file) &&
+        std::ranges::any_of(own, [&](const Path& part) { return equivalent(part, file, missing); }))
+        failIn(file, "is a part of the source; choose another name for the poses");
+
+    // Beside a KITTI calibration, a pose file has the camera's poses.
+    const Path calibration =
+        info.reading.calibration.empty() ? findIn(files.root, {"calib.txt"}) : info.reading.calibration;
+    const bool ofCamera =
+        !calibration.empty() && findCalibrationRow(calibration, {"tr", "tr_velo_to_cam", "tr_velo_cam"});
+    const Pose toLidar = ofCamera ? inverseOf(readCalibration(calibration)) : Pose{};
+    // Rows with no names are found by their order, or by the scans' numbers.
+    bool inOrder =
+        !files.recording && info.reading.every == 1 && !info.reading.timeRange && !info.reading.skipUnposed;
+    for (std::size_t i = 0; i < info.scans.size() && files.kittiLayout; ++i)
+        inOrder = inOrder && parseCount(scanStem(info.scans[i].name)) == i;
+    std::string text;
+    for (const Scan& scan : info.scans) {
+        text += fmt::format("{}{}\n", inOrder ? "" : scanStem(scan.name) + ' ',
+                            fmt::join(toLidarPose(scan.pose, toLidar).rows, " "));
+    }
+    StagedOutput output;
+    OutputFile(output.stage(file)).append(text);
+    output.commit();
 }
 
 }  // namespace stipple

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/io/ambiguity.h"
+#include "core/io/bags/bag_source.h"
 #include "core/io/formats/formats.h"
 #include "core/io/paths.h"
 #include "core/io/text/cells.h"
@@ -129,7 +130,8 @@ std::vector<ScanPose> viewpointsOf(const SourceFiles& files) {
 }
 
 void askAboutPoses(const Path& source, const SourceOptions& options) {
-    if (options.choosesPoses() || !options.scene.empty() || !is_directory(source)) return;
+    if (options.choosesPoses() || !options.scene.empty() || !is_directory(source) || isBag(source, options))
+        return;
     const SourceFiles files =
         findSourceFiles((absolute(source).lexically_normal() / "").parent_path(), options);
     if (!files.sequence || files.recording || files.scans[0].pose ||

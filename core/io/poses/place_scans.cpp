@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/ambiguity.h"
+#include "core/io/bags/deskew.h"
 #include "core/io/paths.h"
 #include "core/io/poses/estimate.h"
 #include "core/io/poses/find_poses.h"
@@ -57,7 +58,7 @@ std::optional<FoundPoses> findPoses(const SourceFiles& files, const SourceOption
                                     SourceInfo& info) {
     if (!options.poses.empty()) return posesInFile(options.poses, files, options, info);
     if (std::ranges::any_of(files.scans, [](const ScanFiles& scan) { return scan.pose.has_value(); })) {
-        FoundPoses found{.place = files.posesFrom, .readings = {{}}, .trusted = true};
+        FoundPoses found{.place = files.posesFrom, .readings = {{}}, .trusted = !files.recording};
         for (const ScanFiles& scan : files.scans) {
             found.readings[0].poses.push_back(
                 {scan.pose, fmt::format("{}: {} has no pose for scan {}", info.path.string(), files.posesFrom,
@@ -128,6 +129,14 @@ void dropUnposed(std::vector<std::size_t>& wanted, std::span<const ScanPose> pos
                                         dropped + wanted.size(), cause));
 }
 
+std::vector<std::size_t> everyPosedScan(const SourceInfo& info, SourceOptions options,
+                                        const std::optional<FoundPoses>& found) {
+    options.every = 1;
+    std::vector<std::size_t> scans = wantedScans(info, options);
+    if (found) std::erase_if(scans, [&](std::size_t scan) { return !found->readings[0].poses[scan].pose; });
+    return scans;
+}
+
 void setPoses(SourceInfo& info, std::span<const Pose> poses) {
     for (std::size_t i = 0; i < poses.size(); ++i) info.scans[i].pose = poses[i];
 }
@@ -170,7 +179,7 @@ void applyPoses(FileSource& source, const FoundPoses& found, std::span<const std
 
 void leaveUnposed(const SourceFiles& files, const SourceOptions& options, SourceInfo& info) {
     const std::size_t warned = info.warnings.size();
-    if (options.edition != Edition::First && coverOneArea(files, info.warnings)) {
+    if (options.edition != Edition::First && !files.recording && coverOneArea(files, info.warnings)) {
         info.kind = SourceKind::Tiles;
         info.reading.sameFrame = true;
         return;
@@ -201,15 +210,28 @@ void placeScans(FileSource& source, const SourceOptions& options, Progress& prog
 
     std::vector<std::size_t> wanted = wantedScans(info, options);
     if (found) dropUnposed(wanted, found->readings[0].poses, options, info);
-    source.keepOnly(wanted);
-    if (found) {
-        applyPoses(source, *found, wanted, info.reading.autoPoses);
-    } else if (estimating) {
-        setPoses(info, estimatePoses(source, progress));
-        info.account.emplace_back("Poses: estimated from the scans (--poses).");
-    } else if (placing) {
+    const bool refining = placing && !estimating && options.refinePoses;
+    if (refining && !found)
+        failIn(info.path, "has no poses for --refine-poses to start from; --estimate-poses needs none");
+    // Registration and deskewing also need the scans that --every leaves out.
+    const std::vector<std::size_t> used =
+        estimating || refining || files.clock ? everyPosedScan(info, options, found) : wanted;
+    source.keepOnly(used);
+    if (found) applyPoses(source, *found, used, info.reading.autoPoses);
+    if (estimating || refining) {
+        // That the given poses smear is why they are refined.
+        if (std::exchange(info.smeared, false)) info.warnings.pop_back();
+        setPoses(info, estimatePoses(source, refining ? Estimation::Refining : Estimation::Afresh, progress,
+                                     info.warnings));
+        info.account.emplace_back(refining ? "Poses: then refined by registering the scans (--refine-poses)."
+                                           : "Poses: estimated from the scans (--poses).");
+    } else if (placing && !found) {
         leaveUnposed(files, options, info);
     }
+    if (placing && info.posed) prepareDeskewing(*source.files(), info, refining);
+
+    for (std::size_t& scan : wanted) scan = std::ranges::lower_bound(used, scan) - used.begin();
+    source.keepOnly(wanted);
 }
 
 }  // namespace stipple

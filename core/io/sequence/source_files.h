@@ -7,6 +7,8 @@
 
 namespace stipple {
 
+class Motion;
+class PointClock;
 class RoomAnnotations;
 
 struct ScanFiles {
@@ -18,6 +20,8 @@ struct ScanFiles {
     /// Given by the data set's own tables rather than by a pose file.
     std::optional<Pose> pose;
     std::optional<double> time;
+    /// For a scan of a recording, how its frame moves in the world.
+    std::shared_ptr<const Motion> motion;
     /// S3DIS's folder with a file for each object of the room.
     Path annotationFolder;
     /// Null until the source is opened.
@@ -54,6 +58,8 @@ struct SourceFiles {
     std::string posesFrom = "the data set's tables";
     /// The scans are the messages of a bag, and have no files of their own.
     bool recording = false;
+    /// Null unless the points have times by which they are deskewed.
+    std::shared_ptr<const PointClock> clock;
     /// What was passed over.
     std::vector<std::string> warnings;
 };

@@ -61,7 +61,7 @@ TEST(Calibration, ReadsFramesAndNamesAFaultyOne) {
     const std::string frame =
         R"({"intrinsics":[[50,0,40],[0,60,30],[0,0,1]],"camtoworld":[[0,0,1,5],[-1,0,0,0],[0,-1,0,2],[0,0,0,1]]})";
     writeFile(folder / "a.json", R"({"width":90,"frames":[)" + frame + "]}");
-    const Camera camera = readFrames(folder / "a.json").at(0);
+    const Camera camera = readFrames(folder / "a.json").at(0).ideal();
     EXPECT_EQ(std::pair(camera.width, camera.height), std::pair(90, 60));
     expectAt(camera, {15, -2, 1}, {50, 36});
     writeFile(folder / "a.json", R"({"frames":[)" + frame + R"(,{"intrinsics":[1,2]}]})");
