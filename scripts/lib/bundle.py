@@ -34,7 +34,7 @@ QT_PLUGINS = [
     "imageformats/libqsvg.so",
 ]
 # Their code is compiled into the program.
-HEADER_PACKAGES = ["libcli11-dev", "libeigen3-dev", "nlohmann-json3-dev", "libflann-dev", "libboost-dev"]
+HEADER_PACKAGES = ["libcli11-dev", "libeigen3-dev", "nlohmann-json3-dev", "robin-map-dev", "libflann-dev", "libboost-dev"]
 PROMISED_GLIBC = (2, 35)
 
 
