@@ -107,6 +107,10 @@ TEST_F(Keyboard, EveryActionIsInAMenuAndNoDefaultKeysClash) {
 
 TEST_F(Keyboard, EveryActionShowsAnEffect) {
     openYard({.road = 40, .car = makeLabel(10, 1), .van = makeLabel(10, 2)});
+    Schema schema = *session().project()->schema();
+    schema.attributes = {{"a"}, {"b"}, {"c"}, {"d"}};
+    session().edits().run("Attributes", command::SetClasses{schema});
+    session().edits().run("Box", command::SetBox{makeLabel(10, 1), 3, Cuboid::of({2, 6, 1}, {4, 2, 1}, {})});
     session().change([](ui::SessionState& chosen) {
         chosen.select(makeLabel(10, 1));
         chosen.scans.setRange(2, 4);
@@ -136,7 +140,7 @@ TEST_F(Keyboard, EveryActionShowsAnEffect) {
             if (std::pair(appearance(), messages) == before && !chosenAlready && each.isVisible())
                 idle.emplace_back(spec.id);
             closeWhatOpened();
-            session().edits().travel("History", command::GoTo{0});
+            session().edits().travel("History", command::GoTo{2});
             settle();
         }
     }

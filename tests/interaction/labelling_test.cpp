@@ -70,7 +70,7 @@ TEST_F(Labelling, APolygonClosesByEnterOrItsFirstCornerAndEscAbandonsIt) {
     press("3");
     for (const QPoint& corner : around(yard::roof)) click(corner);
     click(around(yard::roof).front());
-    EXPECT_EQ(exported(), "car 10; van 13; roof 13");
+    EXPECT_EQ(exported(), "car 10; van 48; roof 48");
 }
 
 TEST_F(Labelling, ARectangleMayLeaveTheViewAndAPointTakesOne) {
@@ -91,14 +91,14 @@ TEST_F(Labelling, EachModeTakesItsOwnPoints) {
     EXPECT_EQ(exported(), "car 10");
     press("ctrl+2 2");
     drag(around(carAndVan));
-    EXPECT_EQ(exported(), "car 10; van 11; roof 11");
+    EXPECT_EQ(exported(), "car 10; van 40; roof 40");
     press("ctrl+1 3");
     drag(around(carAndVan));
-    EXPECT_EQ(exported(), "car 13; van 13; roof 13");
+    EXPECT_EQ(exported(), "car 48; van 48; roof 48");
     press("ctrl+4");
     EXPECT_EQ(textOf("activeTool"), "Lasso  ·  Delete");
     drag(around(yard::car));
-    EXPECT_EQ(exported(), "van 13; roof 13");
+    EXPECT_EQ(exported(), "van 48; roof 48");
 }
 
 TEST_F(Labelling, TheScanWindowAndTheClipLimitAnEdit) {
@@ -110,7 +110,7 @@ TEST_F(Labelling, TheScanWindowAndTheClipLimitAnEdit) {
     enter("z high", "3");
     press("2");
     drag(around(yard::roof));
-    EXPECT_EQ(exported(), "car 0 0 10 0 0 0; van 0 0 11 11 11 0");
+    EXPECT_EQ(exported(), "car 0 0 10 0 0 0; van 0 0 40 40 40 0");
 }
 
 TEST_F(Labelling, TheClassListChoosesLocksAndDiscards) {

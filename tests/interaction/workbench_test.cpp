@@ -212,7 +212,7 @@ TEST_F(Selecting, FiltersShowTheirCountsAndOneKeyClearsThem) {
     press("ctrl+r");
     EXPECT_FALSE(find("chip Slab").isVisible());
     drag(around(yard::road));
-    EXPECT_THAT(exported(), HasSubstr("road 0 11 0 0 0 0;"));
+    EXPECT_THAT(exported(), HasSubstr("road 0 40 0 0 0 0;"));
 }
 
 TEST_F(Selecting, ACrossSectionFacesItsLineAndKeepsASlice) {
@@ -241,7 +241,7 @@ TEST_F(Classes, AreAddedRemappedSoloedAndTakenFromTheCursor) {
     EXPECT_EQ(exported(), "road 44; car 10; wall 12");
     press("1 shift+s 3");
     drag(around(everything));
-    EXPECT_EQ(exported(), "road 44; car 13; wall 12");
+    EXPECT_EQ(exported(), "road 44; car 48; wall 12");
 }
 
 TEST_F(Classes, TheHistoryGoesBackAndForwardByAClick) {
@@ -253,7 +253,7 @@ TEST_F(Classes, TheHistoryGoesBackAndForwardByAClick) {
     drag(around(yard::wall));
     clickRow("history", "As imported", 0);
     EXPECT_EQ(exported(), "");
-    clickRow("history", "bicycle, lasso", 0);
+    clickRow("history", "road, lasso", 0);
     EXPECT_EQ(exported(), "car 10; wall 11");
     quit();
     start();
