@@ -5,32 +5,18 @@ Usage, with a display: bench.py BIN_FOLDER [SEQUENCE...]. The baselines run on t
 
 import json
 import os
+import re
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
-from typing import Any
 
-from survey import STRIP_POINTS, write_survey
+from bench_files import measure_cold_import, measure_laz, measure_survey
+from bench_runs import BIN, LABEL, STIPPLE, Column, Run, camera, copy_seconds, info_of, json_lines, label_everything, median_run, run
 
-BIN = Path(sys.argv[1])
-STIPPLE = BIN / "stipple"
-# No schema has this class, so every point that a lasso takes is a change.
-LABEL = {"op": "label", "mode": "overwrite", "class": 60000}
-
-Json = dict[str, Any]
-Column = dict[str, str]
-
-
-@dataclass
-class Run:
-    out: str
-    seconds: float
-    peak_mb: float
+PLAYED_SCANS = 1000
 
 
 @dataclass
@@ -42,32 +28,9 @@ class Baselines:
     mapper: float
 
 
-def run(*command: str | Path, lines: list[Json] | None = None) -> Run:
-    with tempfile.TemporaryFile("w+") as given, tempfile.TemporaryFile("w+") as out:
-        given.writelines(json.dumps(line) + "\n" for line in lines or [])
-        given.seek(0)
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdin=given, stdout=out)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = status
-        if status != 0:
-            sys.exit(f"failed: {' '.join(map(str, command))}")
-        out.seek(0)
-        return Run(out.read(), seconds, usage.ru_maxrss / 1024)
-
-
-def json_lines(result: Run) -> list[Json]:
-    return [json.loads(line) for line in result.out.splitlines()]
-
-
 def rate_of(benchmark: str, project: Path) -> float:
     result = run(BIN / "engine_bench", project, f"--benchmark_filter={benchmark}", "--benchmark_format=json")
     return float(json.loads(result.out)["benchmarks"][0]["items_per_second"])
-
-
-def camera(eye: list[float], target: list[float]) -> Json:
-    return {"op": "camera", "eye": eye, "target": target, "up": [0, 0, 1], "size": [1920, 1080], "fov": 45}
 
 
 def measure_strokes(project: Path, flat_ms: float) -> Column:
@@ -116,21 +79,9 @@ def measure_columns(project: Path, scans: int, drawn: float) -> Column:
     }
 
 
-def copy_seconds(files: Path, copy: Path) -> float:
-    copy.mkdir()
-    start = time.perf_counter()
-    for file in sorted(files.rglob("*")):
-        if file.is_file():
-            with open(copy / file.name, "wb") as out:
-                out.write(file.read_bytes())
-                out.flush()
-                os.fsync(out.fileno())
-    return time.perf_counter() - start
-
-
 def measure_export(project: Path, scratch: Path) -> tuple[Column, float]:
     exports, copies = [], []
-    for _ in range(5):
+    for _ in range(3):
         exports.append(run(STIPPLE, "export", project, scratch / "out"))
         copies.append(copy_seconds(scratch / "out", scratch / "copy"))
         shutil.rmtree(scratch / "out")
@@ -140,29 +91,36 @@ def measure_export(project: Path, scratch: Path) -> tuple[Column, float]:
     return {"Export": f"{seconds:.2f} s, {seconds / median(copies):.2f}x the copy's time"}, exports[0].peak_mb
 
 
-def label_everything(project: Path, bounds: Json) -> Run:
-    centre = [(low + high) / 2 for low, high in zip(bounds["min"], bounds["max"])]
-    reach = 3 * max(high - low for low, high in zip(bounds["min"], bounds["max"]))
-    view = camera([centre[0] - reach, centre[1], centre[2] + reach], centre)
-    return run(STIPPLE, "apply", project, lines=[view, LABEL | {"shape": {"rectangle": [0, 0, 1920, 1080]}}, {"op": "undo"}])
+def measure_check(project: Path, imported: Run) -> Column:
+    first = run(STIPPLE, "check", project).processor_seconds
+    place = json_lines(run(BIN / "engine_bench", project, "places"))[0]
+    run(STIPPLE, "apply", project, lines=[camera(place["eye"], place["target"]), LABEL | {"shape": {"lasso": place["lasso"]}}])
+    again = run(STIPPLE, "check", project).processor_seconds
+    run(STIPPLE, "apply", project, lines=[{"op": "undo"}])
+    shares = (f"{seconds / imported.processor_seconds:.2f}" for seconds in (first, again))
+    return {"`check`, and again after an edit: shares of the import's processor time": "; ".join(shares)}
 
 
-def import_drive(sequence: Path, project: Path) -> Run:
-    """The median of as many as five runs, which stop once they have taken 20 seconds."""
-    runs: list[Run] = []
-    while len(runs) < 5 and sum(done.seconds for done in runs) < 20:
-        shutil.rmtree(project, ignore_errors=True)
-        os.sync()
-        runs.append(run(STIPPLE, "import", sequence, project))
-    return sorted(runs, key=lambda done: done.seconds)[len(runs) // 2]
+def measure_playing(project: Path) -> Column:
+    played = json.loads(run(BIN / "window_bench", project, "play").out)
+    return {"Playing at 10 scans/s: scans shown, longest wait": f"{played['scans_shown']:,} of {played['scans']:,}, {played['longest_stall_ms']} ms"}
+
+
+def measure_gpu(project: Path) -> Column:
+    figures = json.loads(run(STIPPLE, "bench", project, "--json").out)
+    if "gpu" not in figures:
+        return {"GPU back end": f"not measured, as {figures['gpu_failure']}"}
+    ours, mapper = figures["gpu_frames_per_second"], figures["mapper_frames_per_second"]
+    return {f"GPU back end, on {figures['gpu']}": f"{ours * figures['frame_points'] / 1e6:.1f} M points/s, {ours / mapper:.2f}x"}
 
 
 def measure_drive(sequence: Path, scratch: Path, baselines: Baselines | None) -> tuple[Column, Baselines]:
     project = scratch / "project"
-    imported = import_drive(sequence, project)
-    info = json.loads(run(STIPPLE, "info", project, "--json").out)
+    imported = median_run(STIPPLE, "import", sequence, project, makes=project)
+    info = info_of(project)
     points = info["points"]
     disk = sum(file.stat().st_size for file in project.rglob("*") if file.is_file())
+    first = baselines is None
     baselines = baselines or Baselines(*(rate_of(name, project) for name in ("pclOctree", "flatLoop", "vtkMapper")))
 
     rate = points / imported.seconds
@@ -175,35 +133,43 @@ def measure_drive(sequence: Path, scratch: Path, baselines: Baselines | None) ->
     drawn = rate_of("cpuBackEnd", project)
     window = json.loads(run(BIN / "window_bench", project).out)
     export, export_mb = measure_export(project, scratch)
-    whole = label_everything(project, info["bounds"])
+    whole = label_everything(project, {"op": "undo"})
     _, edit, undo = json_lines(whole)
     column |= export | {
         "Drawing with no GPU": f"{drawn / 1e6:.0f} M points/s, {drawn / baselines.mapper:.0f}x",
-        "Orbiting in the window": f"{window['frames_per_second']:.0f} frames/s of {window['points_per_frame'] / 1e6:.1f} M points",
+        "Orbiting in the window": (
+            f"{window['frames_per_second']:.0f} frames/s of {window['points_per_frame'] / 1e6:.1f} M points, {window['likeness']:.0%} alike"
+        ),
         "Reopen to the first picture": f"{window['first_picture_ms']} ms",
         "Label every point; undo that": f"{edit['ms'] / 1000:.2f} s; {undo['ms'] / 1000:.2f} s",
         "Peak MB: import, view, edit, export": f"{imported.peak_mb:.0f}, {window['peak_rss_mb']}, {whole.peak_mb:.0f}, {export_mb:.0f}",
     }
     column |= measure_columns(project, info["scans"], drawn)
+    column |= measure_gpu(project) if first else {}
+    column |= measure_check(project, imported) if info["scans"] <= PLAYED_SCANS else {}
+    column |= measure_playing(project) if info["scans"] == PLAYED_SCANS else {}
     shutil.rmtree(project)
     return column, baselines
 
 
-def measure_survey(scratch: Path, baselines: Baselines) -> str:
-    strips = 200
-    write_survey(scratch / "survey.las", strips)
-    os.sync()
-    imported = run(STIPPLE, "import", scratch / "survey.las", scratch / "project")
-    rate = strips * STRIP_POINTS / imported.seconds
-    return (
-        f"A synthetic LAS file of {strips * STRIP_POINTS / 1e6:.0f} M points imports at {rate / 1e6:.1f} M points/s, "
-        f"{rate / baselines.octree:.1f}x, in {imported.peak_mb:.0f} MB."
-    )
+def describe_machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    kernels = re.search(r"CPU back end: (.*)", run(STIPPLE, "--version").out)
+    return ", ".join(found[1] for found in (model, kernels) if found)
+
+
+def print_table(columns: list[Column]) -> None:
+    for number, row in enumerate(dict.fromkeys(row for column in columns for row in column)):
+        print("|", " | ".join([row, *(column.get(row, "") for column in columns)]), "|")
+        if number == 0:
+            print("|---" * (len(columns) + 1) + "|")
+    print(flush=True)
 
 
 def main() -> None:
     sequences = [Path(name) for name in sys.argv[2:]]
     columns, baselines = [], None
+    print(describe_machine(), end="\n\n", flush=True)
     with tempfile.TemporaryDirectory(prefix="stipple-bench-") as name:
         scratch = Path(name)
         for scans in () if sequences else ("100", "1000"):
@@ -212,17 +178,23 @@ def main() -> None:
         for sequence in sequences:
             column, baselines = measure_drive(sequence, scratch, baselines)
             columns.append(column)
+            # The whole run takes long, so each drive's figures are shown as they come.
+            print(json.dumps(column, indent=1), file=sys.stderr)
         assert baselines is not None
-        survey = measure_survey(scratch, baselines)
-    for number, row in enumerate(columns[0]):
-        print("|", " | ".join([row, *(column[row] for column in columns)]), "|")
-        if number == 0:
-            print("|---" * (len(columns) + 1) + "|")
-    print(
-        f"\nBaselines, in M points/s: PCL's octree {baselines.octree / 1e6:.1f}, the flat loop",
-        f"{baselines.flat_loop / 1e6:.0f}, vtkPolyDataMapper {baselines.mapper / 1e6:.1f}.",
-    )
-    print(survey)
+        print_table(columns)
+        print(
+            f"Baselines, in M points/s: PCL's octree {baselines.octree / 1e6:.1f}, the flat loop",
+            f"{baselines.flat_loop / 1e6:.0f}, vtkPolyDataMapper {baselines.mapper / 1e6:.1f}.\n",
+            flush=True,
+        )
+        files = {"Work": "Result"}
+        with tempfile.TemporaryDirectory(dir=scratch) as folder:
+            files |= measure_cold_import(sequences[0], Path(folder))
+        with tempfile.TemporaryDirectory(dir=scratch) as folder:
+            files |= measure_laz(sequences[0], Path(folder))
+        with tempfile.TemporaryDirectory(dir=scratch) as folder:
+            files |= measure_survey(Path(folder), baselines.octree)
+        print_table([files])
 
 
 if __name__ == "__main__":
