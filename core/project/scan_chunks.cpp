@@ -6,6 +6,7 @@
 
 #include "core/base/file.h"
 #include "core/base/parallel.h"
+#include "core/io/formats/las/laszip.h"
 #include "core/project/cells.h"
 #include "core/project/seal.h"
 #include "core/project/segment_builder.h"
@@ -16,10 +17,11 @@ namespace {
 constexpr std::size_t samplesPerCell = 2000;
 /// Cells aim below the limit, so that an error in the sample rarely spills one into a second piece.
 constexpr double cellFill = 0.9;
-/// Each seek for a sample yields this many neighbouring records.
-constexpr std::uint32_t sampledTogether = 16;
+/// Each seek for a sample yields at least this many neighbouring records.
+constexpr std::uint32_t fewestTogether = 16;
 /// A part is one thread's task. When scattering, a round of parts is appended to the cells' files at once.
-constexpr std::uint32_t partRecords = 1 << 17;
+/// Parts and seeks start where the chunks of a LAZ file do, so that none is decoded twice.
+constexpr std::uint32_t partRecords = 2 * lazChunkPoints;
 constexpr std::uint32_t partsInRound = 8;
 
 /// Points from all through a scan, placed in the world.
@@ -33,11 +35,15 @@ std::vector<Record> sampleOf(const Source& source, std::uint32_t scan, std::size
     };
     progress.begin("Measuring " + info.name, info.records);
     if (source.seekable(scan)) {
-        for (std::uint64_t first = 0; first + sampledTogether <= info.records;
-             first += stride * sampledTogether) {
-            source.readPart(scan, first, sampledTogether,
+        std::uint64_t step = stride * fewestTogether;
+        // An import that the first edition began must go on with the same cells.
+        if (step > lazChunkPoints / 4 && source.info().reading.edition != Edition::First)
+            step = (step + lazChunkPoints - 1) / lazChunkPoints * lazChunkPoints;
+        const auto together = static_cast<std::uint32_t>(step / stride);
+        for (std::uint64_t first = 0; first + together <= info.records; first += step) {
+            source.readPart(scan, first, together,
                             [&](std::span<const Record> records) { std::ranges::for_each(records, take); });
-            progress.advance(stride * sampledTogether);
+            progress.advance(step);
         }
         return sample;
     }
