@@ -1,5 +1,7 @@
 #include "core/project/reimport.h"
 
+#include <algorithm>
+
 #include "core/project/reindex.h"
 
 namespace stipple {
@@ -10,6 +12,13 @@ Path freeFolderBeside(const Path& folder) {
         Path other = folder.parent_path() / fmt::format("{}-{}.stipple", folder.stem().string(), number);
         if (!exists(other)) return other;
     }
+}
+
+/// Snapshots, work units and the fields that Python writes leave no trace in the history.
+bool holdsWork(const Project& project) {
+    return project.history().total > 0 ||
+           std::ranges::any_of(std::array{"snapshots", "units", "fields"},
+                               [&](const char* name) { return exists(project.home() / name); });
 }
 
 Reimport replace(const Path& source, const Path& folder, const SourceOptions& options, Progress& progress) {
@@ -47,7 +56,7 @@ Reimport reimport(const Path& source, const Path& folder, const SourceOptions& o
     {
         const Project old(folder, Access::ReadWrite);
         reposed = choicesOf(old.info().options);
-        edited = old.history().total > 0;
+        edited = holdsWork(old);
     }
     if (!edited) return replace(source, folder, options, progress);
     reposed.changePoses(options);

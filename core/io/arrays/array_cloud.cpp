@@ -171,14 +171,18 @@ private:
         struct Part {
             std::size_t position, width;
             OutputFile file;
+
+            Part(std::size_t start, std::size_t size, const Path& path)
+                : position(start), width(size), file(path) {}
         };
         const ScratchFolder scratch;
         std::map<std::string, Part> parts;
         std::size_t width = 0;
         const auto addPart = [&](const std::string& member, const NpyArray& array) {
-            Part part{width, array.layout.width, OutputFile(scratch / std::to_string(width))};
-            part.file.append(array.header());
-            parts.emplace(member, std::move(part));
+            const auto [part, isNew] =
+                parts.try_emplace(member, width, array.layout.width, scratch / std::to_string(width));
+            if (!isNew) failIn(path(), "it has two arrays named {}", excerpt(member));
+            part->second.file.append(array.header());
         };
         for (const NpyArray& array : arrays_) {
             const auto holds = [&](const std::optional<Field>& field) {

@@ -159,7 +159,7 @@ void writeZip(std::span<const StoredBytes> members, OutputFile& out) {
                    narrow(member.size, member), static_cast<std::uint16_t>(member.member.size()), none);
         std::string local = packed(localMark);
         local += common;
-        out.file().write(start, std::as_bytes(std::span(local)));
+        out.overwrite(start, local);
         directory += packed(centralMark, version) + common +
                      packed(none, none, none, std::uint32_t{0}, start) + member.member;
     }

@@ -1,6 +1,7 @@
 #include "core/io/output/scene_export.h"
 
 #include <algorithm>
+#include <list>
 
 #include "core/io/arrays/label_arrays.h"
 #include "core/io/output/class_names.h"
@@ -92,13 +93,13 @@ void writeScene(ExportJob& job, std::span<const std::uint32_t> scans, SceneInsta
                 : "float32 would move these points, so they are doubles, which Pointcept rounds as it loads "
                   "them. --local-origin writes float32, measured from a point nearby.");
     }
-    std::vector<std::pair<RecordEncoder, OutputFile>> files;
+    std::list<std::pair<RecordEncoder, OutputFile>> files;
     for (const auto& [name, array] : arraysOf(job, points, origin, instances)) {
         if (array.values.empty() && exists(scene / name))
             failIn(scene / name,
                    "is of an earlier scene, and this export has nothing to replace it; choose another place");
         if (array.values.empty()) continue;
-        files.emplace_back(array, OutputFile(job.output.stage(scene / name)))
+        files.emplace_back(array, job.output.stage(scene / name))
             .second.append(newNpy(array.layout, points.summary().count, name == "strength.npy").header());
     }
     points.forEachBatch([&](const ConvertedPoints::Batch& batch) {
