@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/edit/project_change.h"
+#include "core/project/scan_matcher.h"
 #include "core/review/object_pairing.h"
 #include "core/review/three_way.h"
 
@@ -73,14 +74,39 @@ private:
         return triples;
     }
 
+    /// A scan that comes with no label file or field reads as unlabelled, but nobody has deleted its labels.
+    bool comesWithoutLabels(std::uint32_t scan, const LabelTriples& triples) {
+        const auto isLabel = [&](Label label) { return !ours_.schema().isUnlabelled(classOf(label)); };
+        const auto theyLabel = [&](const auto& entry) { return isLabel(entry.first.theirs); };
+        const auto baseLabels = [&](const auto& entry) { return isLabel(entry.first.base); };
+        if (theirs_.isProject() || std::ranges::any_of(triples, theyLabel) ||
+            std::ranges::none_of(triples, baseLabels))
+            return false;
+        if (!bareScans_) {
+            const auto origin = openOrigin(theirs_.path(), originOf(project_).get(), progress_);
+            ScanMatcher matcher(ours_.scans(), project_.info().sequence);
+            bareScans_.emplace();
+            for (std::uint32_t their = 0; origin->hasPoints() && their < origin->scans.size(); ++their) {
+                if (!origin->points(progress_).labelled(their))
+                    bareScans_->insert(matcher.namedLike(origin->scans[their].name));
+            }
+        }
+        return bareScans_->contains(scan);
+    }
+
     void countAll() {
         std::set<ClassId> theirClasses;
-        std::size_t baseless = 0;
+        std::size_t baseless = 0, bare = 0;
         progress_.begin("Comparing", covered_.size());
         for (std::uint32_t scan = 0; scan < covered_.size(); ++scan) {
             progress_.advance(1);
             if (!theirs_.hasScan(scan)) continue;
             const LabelTriples triples = countScan(scan);
+            if (comesWithoutLabels(scan, triples)) {
+                bare += covered_[scan] ? 1 : 0;
+                covered_[scan] = false;
+                continue;
+            }
             pairing_.addScan(scan, triples, covered_[scan]);
             baseless += covered_[scan] && !base_.hasScan(scan) ? 1 : 0;
             for (const auto& [labels, points] : triples) {
@@ -90,6 +116,11 @@ private:
             }
         }
         report_.warnings = theirs_.warnings(theirClasses);
+        if (bare > 0) {
+            report_.warnings.push_back(fmt::format(
+                "{}: {} scans that come without labels are left as they are, not taken as deletions.",
+                theirs_.path().string(), bare));
+        }
         if (baseless > 0) {
             report_.warnings.push_back(
                 fmt::format("{} lacks {} of the merged scans, which count as unlabelled in it.",
@@ -230,6 +261,7 @@ private:
     LabelSet ours_, theirs_, base_;
     /// By scan: whether it is merged, and whether they changed a label in it too.
     std::vector<bool> covered_, touched_;
+    std::optional<std::set<std::optional<std::uint32_t>>> bareScans_;
     ObjectPairing pairing_;
     MergeReport report_;
 };

@@ -191,6 +191,12 @@ TEST_F(ThreeWay, ScansThatTheyLackAreNoDeletions) {
     merge("few");
     EXPECT_EQ(labelsOfThing(*ours, 0), "10#1");
     EXPECT_EQ(labelsOfThing(*ours, 1), "40, from 4 50, from 5 40");
+
+    source.writeSequence(temp / "copy");
+    std::filesystem::remove(temp / "copy/labels/000002.label");
+    const MergeReport report = merge("copy");
+    EXPECT_FALSE(report.edit.stepped);
+    EXPECT_THAT(report.warnings, testing::Contains(testing::HasSubstr("not taken as deletions")));
 }
 
 }  // namespace
