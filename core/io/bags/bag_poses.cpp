@@ -23,8 +23,12 @@ public:
         const bool placed = isWorld(frame) || (motion && (!motion->still() || wantedFrame()));
         if (const std::string topic = placed ? "" : onlyPoseTopic(); !topic.empty()) return fromTopic(topic);
         if (!motion) failUnconnected(frame);
-        if (!placed && fixed == frame)
-            return offerEstimates("it has no TF, odometry or pose topic for its scans", {});
+        if (!placed && fixed == frame) {
+            const std::string lack = fmt::format(
+                "neither TF nor an odometry or pose topic places the clouds' frame, \"{}\"", excerpt(frame));
+            if (recording.types.contains("/tf")) warn(lack);
+            return offerEstimates(lack, {});
+        }
 
         for (const std::string& link : tree().lineOf(frame)) {
             if (link != fixed && tree().hasRivalParents(link))

@@ -56,6 +56,9 @@ std::vector<Path> filesOf(const Path& path, std::vector<std::string>& warnings) 
     warnOfMissingFiles(folder, warnings);
     std::vector<Path> files = bagFilesIn(folder);
     if (files.empty()) failIn(folder, "holds none of the recording's .db3 or .mcap files");
+    if (extensionOf(files[0]) == ".db3" && !exists(folder / metadataName))
+        warnings.push_back(folder.string() +
+                           ": has no metadata.yaml, so the recording may have been cut short");
     return files;
 }
 

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t mostClouds = 500'000;
 constexpr std::size_t mostPosesAndImages = 10'000'000;
+constexpr std::uint64_t largestStub = 32 << 10;
 constexpr std::uint64_t fewestBytesRemembered = 32 << 20;
 
 class Surveyor {
@@ -26,9 +27,10 @@ public:
                 failIn(path, "has more than {} transforms, poses and images", mostPosesAndImages);
         };
         if (file->survey(visit, progress)) return;
-        found_.warnings.push_back(
-            path.string() + ": the recording is truncated or was never closed, and is read up to the cut");
+        warn(path.string() + ": the recording is truncated or was never closed, and is read up to the cut");
     }
+
+    void warn(std::string text) { found_.warnings.push_back(std::move(text)); }
 
     Recording finish() {
         std::ranges::stable_sort(found_.clouds, {},
@@ -38,8 +40,7 @@ public:
         for (auto& [name, topic] : found_.imageTopics)
             std::ranges::stable_sort(topic.images, {}, &ImageTopic::Image::time);
         for (const auto& [name, fault] : faults_) {
-            found_.warnings.push_back(
-                fmt::format("{} ({} of that topic are passed over)", fault.first, fault.second));
+            warn(fmt::format("{} ({} of that topic are passed over)", fault.first, fault.second));
         }
         return std::move(found_);
     }
@@ -158,8 +159,14 @@ std::shared_ptr<const Recording> surveyRecording(std::span<const Path> files, co
     progress.begin("Reading the bag", bytes);
     Surveyor surveyor(options);
     for (const Path& file : files) {
-        // A recorder that is killed just after it has begun the next file leaves that empty.
-        if (file_size(file) > 0 || bytes == 0) surveyor.survey(file, progress);
+        try {
+            surveyor.survey(file, progress);
+        } catch (const Error& error) {
+            // A recorder that is killed just after it has begun the next file leaves only a stub of that.
+            progress.throwIfCancelled();
+            if (files.size() == 1 || file != files.back() || file_size(file) > largestStub) throw;
+            surveyor.warn(fmt::format("{}; the recording is read up to that file", error.what()));
+        }
     }
     auto recording = std::make_shared<const Recording>(surveyor.finish());
     const std::lock_guard lock(mutex);

@@ -70,6 +70,9 @@ public:
             last = place;
             progress.advance(place.size);
         }
+        // rosbag2 keeps its journal in memory, so a crash can also leave the last pages half written.
+        if (result == SQLITE_CORRUPT && waiting && !exists(path().parent_path() / "metadata.yaml"))
+            cut_ = true;
         if (!cut_ && result != SQLITE_DONE) failFor(database);
         // SQLite fills up a partial page with zeros.
         if (waiting && (!cut_ || lastByte(last) != 0)) waiting();

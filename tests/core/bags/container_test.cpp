@@ -215,6 +215,8 @@ TEST(Bag, JoinsItsSplitFilesAndMissesOne) {
         EXPECT_LT(worstMiss(*openBag(folder.path())), 1e-4);
         writeFile(folder / "metadata.yaml", list);
         EXPECT_THAT(warningsIn(*openBag(last)), HasSubstr("open its folder"));
+        writeFile(last, "");
+        EXPECT_THAT(warningsIn(*openBag(folder.path())), HasSubstr("is read up to that file"));
         remove(last);
         EXPECT_THAT(warningsIn(*openBag(folder.path())),
                     HasSubstr(last.string() + ": this part of the recording is missing"));
