@@ -5,6 +5,7 @@
 #include "core/edit/editor.h"
 #include "core/exporting/export_project.h"
 #include "core/io/schema_file.h"
+#include "core/model/object_table.h"
 #include "core/project/importer.h"
 #include "core/project/reindex.h"
 #include "core/project/repair.h"

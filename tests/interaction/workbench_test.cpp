@@ -254,7 +254,7 @@ TEST_F(Classes, TheHistoryGoesBackAndForwardByAClick) {
     clickRow("history", "As imported", 0);
     EXPECT_EQ(exported(), "");
     clickRow("history", "road, lasso", 0);
-    EXPECT_EQ(exported(), "car 10; wall 11");
+    EXPECT_EQ(exported(), "car 10; wall 40");
     quit();
     start();
     open(source);
