@@ -173,7 +173,7 @@ TEST_F(Street, PixelCentresAreAtWholeNumbersAsInOpenCv) {
     EXPECT_THAT(colours, testing::ElementsAre(0x00ff00));
 
     const std::array cameras{rig.shot(1, "").camera};
-    const Ray throughPrincipalPoint = CameraRays(cameras, {})[50 * 200 + 100];
+    const Ray throughPrincipalPoint = CameraRays(cameras, {})(50 * 200 + 100);
     EXPECT_LT((throughPrincipalPoint.direction - Vec3{1, 0, 0}).norm(), 1e-9);
 }
 
