@@ -193,7 +193,7 @@ void addSafetyCommands(CLI::App& app, Arguments& given) {
 void addDesktopCommand(CLI::App& app) {
     CLI::App& desktop =
         addCommand(app, "desktop", "Add Stipple and its file types to your desktop's menus", "--remove", {});
-    const CLI::Option* removal = desktop.add_flag("--remove", "Take them away again");
+    const CLI::Option* removal = desktop.add_flag("--remove")->description("Take them away again");
     desktop.callback([removal] { removal->count() > 0 ? removeDesktopEntry() : addDesktopEntry(); });
 }
 
