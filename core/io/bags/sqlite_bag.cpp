@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -23,8 +24,11 @@ std::string uriOf(const Path& file) {
     return missing || logged == 0 ? uri + "?immutable=1" : uri;
 }
 
-/// Whether the file has fewer bytes than its header counts.
-bool lacksPages(const Path& file) try {
+struct DatabaseHeader {
+    std::uint64_t pageSize = 4096, pages = 1;
+};
+
+DatabaseHeader headerOf(const Path& file) try {
     ByteReader reader(std::make_shared<const File>(file, File::Mode::Read));
     const std::string_view header = reader.bytes(32);
     const auto bigEndian = [&](std::size_t offset, std::size_t size) {
@@ -33,10 +37,9 @@ bool lacksPages(const Path& file) try {
             value = value << 8 | static_cast<unsigned char>(byte);
         return value;
     };
-    const std::uint64_t pageSize = bigEndian(16, 2) == 1 ? 65536 : bigEndian(16, 2);
-    return file_size(file) < pageSize * bigEndian(28, 4);
+    return {bigEndian(16, 2) == 1 ? 65536 : bigEndian(16, 2), bigEndian(28, 4)};
 } catch (const Overrun&) {
-    return true;
+    return {};
 }
 
 std::string textOf(const Query& query, int column) {
@@ -49,13 +52,20 @@ public:
     SqliteBag(Path path, BagContent content) : BagFile(std::move(path)), content_(std::move(content)) {}
 
     bool survey(const Visitor& visit, Progress& progress) override {
-        cut_ = lacksPages(*content_);
+        const DatabaseHeader header = headerOf(*content_);
+        cut_ = file_size(*content_) < header.pageSize * header.pages;
         const Connection database = connect();
         const std::map<std::int64_t, Topic> topics = readTopics(database);
         const Query rows = prepare(database, "SELECT rowid, topic_id, timestamp, length(data) FROM messages");
-        // A message waits for the next, as the last of a cut file needs a closer look.
-        std::function<void()> waiting;
-        MessagePlace last;
+        // Messages wait until a page's worth has followed, as those on the last page of a cut file need a
+        // closer look.
+        struct Row {
+            const Topic& topic;
+            MessagePlace place;
+            double logTime;
+        };
+        std::deque<Row> waiting;
+        std::uint64_t waitingBytes = 0;
         int result = SQLITE_ROW;
         while ((result = sqlite3_step(rows.get())) == SQLITE_ROW) {
             const auto number = [&](int column) { return sqlite3_column_int64(rows.get(), column); };
@@ -65,17 +75,22 @@ public:
             if (cut_ && !lastByte(place)) break;
             const auto topic = topics.find(number(1));
             if (topic == topics.end()) continue;
-            if (waiting) waiting();
-            waiting = [&visit, topic, place, time = number(2) * 1e-9] { visit(topic->second, place, time); };
-            last = place;
+            waiting.push_back({topic->second, place, number(2) * 1e-9});
+            for (waitingBytes += place.size; waitingBytes - waiting[0].place.size > header.pageSize;
+                 waiting.pop_front()) {
+                visit(waiting[0].topic, waiting[0].place, waiting[0].logTime);
+                waitingBytes -= waiting[0].place.size;
+            }
             progress.advance(place.size);
         }
         // rosbag2 keeps its journal in memory, so a crash can also leave the last pages half written.
-        if (result == SQLITE_CORRUPT && waiting && !exists(path().parent_path() / "metadata.yaml"))
+        if (result == SQLITE_CORRUPT && !waiting.empty() && !exists(path().parent_path() / "metadata.yaml"))
             cut_ = true;
         if (!cut_ && result != SQLITE_DONE) failFor(database);
-        // SQLite fills up a partial page with zeros.
-        if (waiting && (!cut_ || lastByte(last) != 0)) waiting();
+        for (const Row& row : waiting) {
+            // SQLite fills up a partial page with zeros.
+            if (!cut_ || lastByte(row.place).value_or(0) != 0) visit(row.topic, row.place, row.logTime);
+        }
         return !cut_;
     }
 

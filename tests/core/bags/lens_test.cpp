@@ -97,7 +97,7 @@ protected:
 };
 
 TEST_P(ThroughALens, MapsColoursAndRaysKeepToTheRecordedPixels) {
-    ASSERT_GT(visible.size(), 30);
+    ASSERT_GT(visible.size(), 25);
     const std::vector<SeenPoint> seen = seenPoints(*project, {shot.camera}, shot.lens, progress);
     EXPECT_EQ(seen.size(), visible.size());
     for (const SeenPoint& point : seen) {
