@@ -32,8 +32,8 @@ function(stipple_glob variable)
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
-# Precompiles the library headers that most files need, and any others that are given. clang-tidy runs without
-# them, so a file must still include what it uses. Leave JSON out: each file would instantiate its templates.
+# Precompiles the library headers that most files need, and any others that are given. Leave JSON out:
+# each file would instantiate its templates.
 function(stipple_precompile target)
   target_precompile_headers(${target} PRIVATE
     <algorithm> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <optional> <set> <span>

@@ -46,6 +46,12 @@ std::vector<std::string> exportProject(const Project& project, const Path& out, 
                       colours ? colours->inRecordOrder(project) : ColourFeed(), beforeReplacing)) {
         notes.push_back(std::move(note));
     }
+    if (std::error_code absent; equivalent(out, source->info().path, absent)) {
+        for (std::uint32_t scan = 0; scan < source->info().scans.size(); ++scan) {
+            // Its first label file replaces nothing, and is ours all the same.
+            if (play.window.contains(scan) && !source->labelled(scan)) replaced.push_back(scan);
+        }
+    }
     if (!replaced.empty()) noteExported(project, replaced, notes);
     return notes;
 }

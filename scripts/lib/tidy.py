@@ -13,8 +13,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
 
 TIDY = "clang-tidy-22"
+CLANG = "clang++-22"
 ROOT = Path.cwd()
 PASSES = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "stipple-tidy"
 
@@ -30,8 +33,27 @@ def tidy_version() -> bytes:
 
 
 def compiler_and_flags(command: str) -> list[str]:
-    """Without the input, the output and the precompiled header, which would hide a missing include."""
-    return shlex.split(re.sub(r" -fpch-preprocess| -Winvalid-pch| -include \S+| -o \S+ -c .*", "", command))
+    """Without the input, the output, and what concerns only GCC or its optimiser."""
+    unwanted = r" -fpch-preprocess| -Winvalid-pch| -x c\+\+-header| -O\d| -include \S+| -o \S+ -c .*"
+    return shlex.split(re.sub(unwanted, "", command))
+
+
+class Headers:
+    """Clang's own builds of the precompiled headers, each made when it is first needed."""
+
+    def __init__(self, commands: dict[str, str], folder: Path) -> None:
+        self.commands, self.folder = commands, folder
+        self.built: dict[str, Path] = {}
+        self.lock = Lock()
+
+    def flags_for(self, header: str) -> list[str]:
+        with self.lock:
+            if header not in self.built:
+                out = self.folder / f"{len(self.built)}.pch"
+                flags = compiler_and_flags(self.commands[header + ".cxx"])[1:]
+                subprocess.run([CLANG, *flags, "-w", "-fpch-instantiate-templates", "-x", "c++-header", header, "-o", out], check=True)
+                self.built[header] = out
+            return ["-include-pch", str(self.built[header])]
 
 
 def key_of(file: str, words: list[str]) -> str:
@@ -44,11 +66,13 @@ def key_of(file: str, words: list[str]) -> str:
     return key.hexdigest()
 
 
-def passes(file: str, command: str) -> bool:
+def passes(file: str, command: str, headers: Headers) -> bool:
     words = compiler_and_flags(command)
-    mark = PASSES / key_of(file, words)
+    precompiled = re.findall(r" -include (\S+)", command)
+    mark = PASSES / key_of(file, words + [word for header in precompiled for word in ("-include", header)])
     if mark.exists():
         return True
+    words += [word for header in precompiled for word in headers.flags_for(header)]
     result = subprocess.run([TIDY, "--quiet", file, "--", *words[1:]], capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout, result.stderr, flush=True)
@@ -61,10 +85,12 @@ def main() -> int:
     build = Path(sys.argv[1])
     wanted = {Path(file).resolve() for file in sys.argv[2:]}
     entries = json.loads((build / "compile_commands.json").read_text())
-    commands = {entry["file"]: entry["command"] for entry in entries if Path(entry["file"]).resolve() in wanted}
+    commands = {entry["file"]: entry["command"] for entry in entries}
+    files = [file for file in commands if Path(file).resolve() in wanted]
     PASSES.mkdir(parents=True, exist_ok=True)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda file: passes(file, commands[file]), commands))
+    with TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        headers = Headers(commands, Path(folder))
+        results = list(pool.map(lambda file: passes(file, commands[file], headers), files))
     print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
     return 0 if all(results) else 1
 

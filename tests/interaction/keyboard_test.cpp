@@ -140,17 +140,18 @@ TEST_F(Keyboard, EveryActionShowsAnEffect) {
             if (std::pair(appearance(), messages) == before && !chosenAlready && each.isVisible())
                 idle.emplace_back(spec.id);
             closeWhatOpened();
+            if (QAction& learning = action("learn.toggle"); learning.isChecked()) learning.trigger();
             session().edits().travel("History", command::GoTo{2});
             settle();
         }
     }
     // Each of these waits for something that this test does not set up.
-    EXPECT_THAT(
-        idle, testing::IsSubsetOf(
-                  {"file.resume", "tool.confirm", "tool.step-back", "rays.clear", "mesh.centre", "mesh.label",
-                   "mesh.intersect", "mesh.remove", "review.next-finding", "review.end-comparison",
-                   "review.swap-truth", "review.fix-finding", "review.ignore-finding", "review.flip",
-                   "review.differences", "review.next-difference", "review.take-theirs", "review.tables"}));
+    EXPECT_THAT(idle, testing::IsSubsetOf({"file.resume", "learn.show-proposals", "tool.confirm",
+                                           "tool.step-back", "rays.clear", "mesh.centre", "mesh.label",
+                                           "mesh.intersect", "mesh.remove", "review.next-finding",
+                                           "review.end-comparison", "review.swap-truth", "review.fix-finding",
+                                           "review.ignore-finding", "review.flip", "review.differences",
+                                           "review.next-difference", "review.take-theirs", "review.tables"}));
 }
 
 TEST_F(Keyboard, DigitsNeedNoShiftOnAzerty) {

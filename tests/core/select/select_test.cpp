@@ -151,11 +151,12 @@ TEST(VisibleOnly, TakesOnlyTheTopOfASparseTableFromCloseUp) {
         std::vector<Record> top;
         for (int point = 0; point < 4 / (spacing * spacing); ++point)
             top.push_back({{random.between(-1, 1), random.between(-1, 1), 0.75}, 10});
-        const std::vector<Record> room = joined({top, sheet({-2, -2, 0}, {2, 2, 0}, 40)});
+        const std::vector<Record> room = joined({top, sheet({-2, -2, 0.01}, {2, 2, 0.01}, 40)});
         for (const bool orthographic : {false, true}) {
             const auto taken = visibleFromAbove(room, orthographic);
             EXPECT_EQ(taken.at(40), 0) << spacing;
-            EXPECT_EQ(taken.at(10), visibleFromAbove(top, orthographic).at(10)) << spacing;
+            // A point on the edge of the screen may round either way.
+            EXPECT_NEAR(taken.at(10), visibleFromAbove(top, orthographic).at(10), 2) << spacing;
         }
     }
 }
