@@ -45,7 +45,7 @@ function(stipple_import_libraries prefix)
 endfunction()
 
 stipple_import_libraries(pcl HEADER pcl/point_cloud.h FILE_PREFIX pcl_
-  NAMES common io io_ply kdtree search octree filters features registration sample_consensus segmentation)
+  NAMES common io io_ply kdtree search octree filters features sample_consensus segmentation)
 stipple_import_libraries(vtk HEADER vtkProp.h FILE_PREFIX vtk
   NAMES CommonCore CommonDataModel CommonExecutionModel FiltersModeling IOCore IOGeometry IOPLY
         RenderingCore RenderingOpenGL2 sys)

@@ -8,7 +8,7 @@ add_library(stipple_core STATIC ${sources})
 target_link_libraries(stipple_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE BZip2::BZip2 Eigen3::Eigen embree SQLite::SQLite3 TBB::tbb ${YAML_CPP_LIBRARIES} pugixml::pugixml ZLIB::ZLIB
-          pcl::common pcl::features pcl::filters pcl::io pcl::kdtree pcl::registration pcl::search
+          pcl::common pcl::features pcl::filters pcl::io pcl::kdtree pcl::search
           PkgConfig::hwy PkgConfig::lz4 PkgConfig::png PkgConfig::turbojpeg PkgConfig::xxhash PkgConfig::zstd)
 stipple_precompile(stipple_core)
 

@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 #include <pcl/io/pcd_io.h>
-#include <pcl/io/ply_io.h>
 
 #include "core/io/formats/pdal.h"
 #include "core/io/table/layout.h"
 #include "tests/core/io/io_support.h"
+
+// As in pcl/io/auto_io.h, whose PLY reader includes a part of Boost 1.74 that Clang no longer compiles.
+namespace pcl::io {
+int load(const std::string& file, PCLPointCloud2& cloud);
+}
 
 namespace stipple::test {
 namespace {
@@ -185,9 +189,7 @@ double pclValue(const pcl::PCLPointCloud2& cloud, const std::string& name, std::
 
 void expectPclAgrees(const Path& file, const Points& points, const Labels& labels) {
     pcl::PCLPointCloud2 cloud;
-    ASSERT_GE(
-        file.extension() == ".pcd" ? pcl::PCDReader().read(file, cloud) : pcl::PLYReader().read(file, cloud),
-        0);
+    ASSERT_GE(pcl::io::load(file, cloud), 0);
     ASSERT_EQ(cloud.width * cloud.height, points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
         std::vector<double> values;
