@@ -42,6 +42,9 @@ stipple_add_tests(assist_tests FOLDERS core/assist)
 stipple_add_tests(ray_tests FOLDERS core/cameras core/rays LIBRARIES PkgConfig::png)
 add_dependencies(ray_tests read-mesh)
 stipple_add_tests(io_tests FOLDERS core/io core/sample LIBRARIES pcl::common pcl::io pcl::io_ply Eigen3::Eigen)
+stipple_add_tests(platform_tests FOLDERS platform)
+stipple_add_tests(bag_tests FOLDERS core/bags
+  LIBRARIES BZip2::BZip2 Eigen3::Eigen PkgConfig::lz4 PkgConfig::zstd SQLite::SQLite3 ZLIB::ZLIB)
 stipple_add_tests(fault_tests FOLDERS faults)
 
 stipple_glob(sources fuzz/*_targets.cpp)
