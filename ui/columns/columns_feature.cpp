@@ -18,8 +18,8 @@ std::string nextColouring(const Workspace& workspace, bool hasColour, bool hasSc
     if (hasScans) turns.emplace_back(column::scan);
     if (workspace.play.onlyGround)
         turns = {column::smoothIntensity, column::relief, column::roughness, column::hillshade};
-    auto next = std::ranges::find(turns, workspace.display.base.column);
-    return next == turns.end() || ++next == turns.end() ? turns.front() : *next;
+    const auto now = std::ranges::find(turns, workspace.display.base.column);
+    return turns.end() - now > 1 ? now[1] : turns.front();
 }
 
 void bindColourings(Workbench& workbench) {

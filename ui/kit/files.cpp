@@ -20,7 +20,7 @@ Path typedPath(QString text, const Path& base) {
 
 void saveText(const Path& file, std::string_view text) {
     QSaveFile output(pathText(file));
-    if (!output.open(QIODevice::WriteOnly) || output.write(text.data(), std::ssize(text)) < 0 ||
+    if (!output.open(QIODevice::WriteOnly) || output.write(QByteArray(text.data(), text.size())) < 0 ||
         !output.commit())
         failIn(file, "cannot write: {}", output.errorString().toStdString());
 }
