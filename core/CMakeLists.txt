@@ -44,4 +44,4 @@ endif()
 
 # The inner loops of importing, drawing and casting are worth unrolling and vectorising.
 set_source_files_properties(index/partition.cpp project/segment_builder.cpp raster/splat_kernel.cpp
-  rays/voxel_grid.cpp PROPERTIES COMPILE_OPTIONS -O3)
+  io/poses/odometry.cpp io/poses/odometry_map.cpp rays/voxel_grid.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -21,11 +21,11 @@ struct OdometryTuning {
     double pointSpacing = 0.5;
     double probeSpacing = 1.5;
     std::size_t mostProbes = 2000;
-    std::size_t coarseProbes = 500;
+    std::size_t coarseProbes = 384;
     /// Each grid's cell is twice that of the one before.
     int grids = 4;
     /// The sensor's noise.
-    double noise = 0.04;
+    double noise = 0.05;
     /// In radians: how closely the tilt is believed to be 0 at the start, and the most that it can be.
     double tiltDoubt = 0.001;
     double mostTilt = 0.01;

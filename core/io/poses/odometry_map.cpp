@@ -12,6 +12,11 @@ constexpr float mostCellPoints = 30;
 constexpr double fewestFacetPoints = 6;
 /// A facet's points spread at least this far in two directions, in cells. One ring of a scan does not.
 constexpr double leastSpread = 0.2;
+/// A line that is this steep, as a sine, crosses the rings and so is a pole or a trunk.
+constexpr double leastPoleSteepness = 0.7;
+/// Whatever one beam hits lies in that beam's cone, which looks like a plane but travels with the sensor, and
+/// would hold a sparse one in place. So a facet must lean away from the cone by this sine.
+constexpr double leastAngleToBeam = 0.12;
 
 constexpr std::array<std::pair<int, int>, 6> productAxes{{{0, 0}, {0, 1}, {0, 2}, {1, 1}, {1, 2}, {2, 2}}};
 
@@ -99,10 +104,18 @@ std::optional<Facet> SurfaceGrid::facetAround(const Vec3& point) const {
     // The solver reads only the lower triangle.
     Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> shape;
     shape.computeDirect(products / count - mean * mean.transpose());
-    if (shape.eigenvalues()[1] < leastSpread * leastSpread) return std::nullopt;
+    const auto axis = [&](int rank) { return toVec3(shape.eigenvectors().col(rank)); };
+    const Vec3 upwards = normalised(lifts);
+    int across = 0;
+    if (shape.eigenvalues()[1] < leastSpread * leastSpread) {
+        if (!(std::abs(axis(2).dot(upwards)) > leastPoleSteepness)) return std::nullopt;
+        // A pole holds a point in two directions, which take turns along it.
+        across = static_cast<int>(static_cast<std::int64_t>(first.z) & 1);
+    }
+    if (!(cross(axis(across), upwards).norm() > leastAngleToBeam)) return std::nullopt;
     return Facet{{(first + toVec3(mean)) * cell_, lifts * (1 / count)},
-                 toVec3(shape.eigenvectors().col(0)),
-                 std::max(shape.eigenvalues()[0], 0.0) * cell_ * cell_};
+                 axis(across),
+                 std::max(shape.eigenvalues()[across], 0.0) * cell_ * cell_};
 }
 
 }  // namespace stipple

@@ -58,7 +58,7 @@ public:
     void keepWithin(double distance, const Vec3& centre);
 
     double cell() const { return cell_; }
-    /// Through the points of the 2 x 2 x 2 cells nearest to `point`, unless they are few or lie in a line.
+    /// Through the points of the 2 x 2 x 2 cells nearest to `point`, unless they show no surface.
     std::optional<Facet> facetAround(const Vec3& point) const;
 
 private:

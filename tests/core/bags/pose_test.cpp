@@ -266,6 +266,27 @@ TEST(Odometry, FollowsAFastSensorWithSkewedSweepsTiltedBeamsAndLostScans) {
     EXPECT_EQ(warningsIn(*source), "");
 }
 
+TEST(Odometry, IsNotHeldInPlaceByTheRingsOfASparseSensor) {
+    for (const char* name : {"04", "09"}) {
+        const auto drive = realData(Path("semantickitti/sequences") / name);
+        if (!drive) GTEST_SKIP() << "no real data";
+        const auto truth = openBag(*drive);
+        const TempFolder folder;
+        BagWriter bag(BagKind::Ros1);
+        for (std::size_t scan = 0; scan < truth->info().scans.size(); ++scan) {
+            std::vector<Vec3> rings;
+            for (const Record& record : recordsIn(*truth, scan)) {
+                // A band every two degrees, as from a sensor of 16 beams.
+                const double degrees = 57.3 * std::asin(record.position.z / record.position.norm());
+                if (degrees > -15 && std::fmod(degrees + 16, 2) < 0.35) rings.push_back(record.position);
+            }
+            bag.addCloud(0.1 * scan, CloudToWrite::of(rings));
+        }
+        EXPECT_LT(driftOf(*openBag(bag.write(folder / "sparse"), {.estimatePoses = true}), *truth), 0.2)
+            << name;
+    }
+}
+
 TEST(Odometry, EndsWithinHalfAPercentOnARealDrive) {
     const auto drive = realData("slam/kitti-drive");
     if (!drive) GTEST_SKIP() << "no real data";
