@@ -83,7 +83,7 @@ void readSustech(const Path& path, TrackCollector& into) {
                                            {placement(box), xyzFrom(box.at("scale"))});
                 const Json text = item.value("obj_attr", Json());
                 setValue(track.attributes, "obj_attr", *scan,
-                         text == "" ? AttributeValue() : attributeValueFrom(text));
+                         keyOf(text).empty() ? AttributeValue() : attributeValueFrom(text));
             }
         });
     }

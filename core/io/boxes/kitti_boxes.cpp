@@ -55,10 +55,10 @@ Path calibrationFor(const Path& root, const Path& namesake, const BoxedScans& sc
         const Path own = findCompanion(folder / "calib", namesake, ".txt");
         return own.empty() ? findIn(folder, {"calib.txt"}) : own;
     };
-    const Path beside = root.empty() || root == scans.root() ? Path() : in(root);
+    Path beside = root.empty() || root == scans.root() ? Path() : in(root);
     if (!beside.empty()) return beside;
     if (!scans.calibration.empty()) return scans.calibration;
-    const Path own = in(scans.root());
+    Path own = in(scans.root());
     return own.empty()
                ? findCompanion(scans.source.parent_path().parent_path() / "calib", scans.source, ".txt")
                : own;
