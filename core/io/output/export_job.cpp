@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/io/formats/las/laz.h"
+#include "core/io/formats/las/laz_writer.h"
 #include "core/io/paths.h"
 
 namespace stipple {

@@ -121,5 +121,26 @@ TEST_F(LazFiles, DamageIsNamed) {
                 HasSubstr("its compression is not that of point format 2"));
 }
 
+TEST_F(LazFiles, NoDamagedSizeBringsTheProgramDown) {
+    for (const int format : {3, 8}) {
+        const std::string whole = readFile(lazOf(lasOf(format, 40)));
+        const std::size_t description = whole.find("laszip encoded"), points = LasHeader::lengthOf(whole);
+        const auto table = load<std::uint64_t>(&whole[points]);
+        int refused = 0;
+        for (const auto& [begin, end] :
+             {std::pair(description + 52, points + 110), {table, whole.size() - 3}}) {
+            for (std::size_t at = begin; at < end; at += 2) {
+                writeFile(folder / "bad.laz",
+                          std::string(whole).replace(at, 4, 4, at % 4 < 2 ? '\xff' : '\0'));
+                const std::string message = refusal(folder / "bad.laz");
+                if (message == "no error") continue;
+                EXPECT_THAT(message, HasSubstr("bad.laz"));
+                ++refused;
+            }
+        }
+        EXPECT_GT(refused, 20);
+    }
+}
+
 }  // namespace
 }  // namespace stipple::test

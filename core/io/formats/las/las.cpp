@@ -6,9 +6,9 @@
 #include "core/io/formats/las/coordinate_system.h"
 #include "core/io/formats/las/las_header.h"
 #include "core/io/formats/las/laszip.h"
-#include "core/io/formats/las/laz.h"
 #include "core/io/formats/las/laz_by_pdal.h"
 #include "core/io/formats/las/laz_layout.h"
+#include "core/io/formats/las/laz_reader.h"
 #include "core/io/formats/pdal.h"
 #include "core/io/paths.h"
 #include "core/io/table/binary_block.h"
@@ -38,8 +38,7 @@ SpatialReference referenceOf(const LasHeader& header) {
 class LazCloud final : public Cloud {
 public:
     LazCloud(const Path& path, LasHeader header, const SourceOptions& options)
-        : Cloud(path), header_(std::move(header)) {
-        if (header_.points() > 0) requireSoundLaz(File(path, File::Mode::Read), header_);
+        : Cloud(path), header_(std::move(header)), reader_(path, header_) {
         const auto [layout, reading] = readingOf(header_, options);
         describe(layout, header_.points(), reading);
     }
@@ -48,7 +47,7 @@ public:
     bool compressed() const override { return true; }
 
     void visitPart(std::uint32_t first, std::uint32_t count, const BlockVisitor& visitor) const override {
-        visitLazRecords(path(), header_, first, count, layout(), visitor);
+        reader_.visit(first, count, layout(), visitor);
     }
 
     void rewrite(std::span<const Field> added, const BlockWriter& writer, OutputFile& out) const override {
@@ -73,6 +72,7 @@ public:
 
 private:
     LasHeader header_;
+    LazReader reader_;
 };
 
 /// Points in a LAS file, which may be a temporary one that stands for `path`.

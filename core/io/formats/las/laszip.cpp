@@ -160,6 +160,23 @@ protected:
     }
 };
 
+std::string damageOf(const Path& file) {
+    return file.string() + ": damaged: its points cannot be decompressed";
+}
+
+std::string readRecords(const Coder& reader, const LasHeader& header, std::uint32_t count) {
+    const RecordForm form(header);
+    const std::size_t width = header.recordLength();
+    std::string records;
+    for (std::size_t at = 0; at < count * width; at += width) {
+        reader.call(laszip_read_point);
+        // A damaged count ends in an error before it has taken much memory.
+        if (at == records.size()) records.resize(std::min(count * width, at + lazChunkPoints * width));
+        form.toRecord(*reader.point, &records[at]);
+    }
+    return records;
+}
+
 }  // namespace
 
 bool usesLaszip() {
@@ -169,24 +186,35 @@ bool usesLaszip() {
 
 std::string decodeLazRecords(const Path& file, const LasHeader& header, std::uint64_t first,
                              std::uint32_t count) {
-    const Coder reader(file.string() + ": damaged: its points cannot be decompressed");
+    const Coder reader(damageOf(file));
     laszip_BOOL compressed = 0;
     reader.call(laszip_open_reader, file.string().c_str(), &compressed);
-    const std::size_t width = header.recordLength();
     if (reader.header->point_data_format != header.format() ||
-        reader.header->point_data_record_length != width)
+        reader.header->point_data_record_length != header.recordLength())
         failIn(file, "has changed since it was opened");
     if (first > 0) reader.call(laszip_seek_point, static_cast<laszip_I64>(first));
-
-    const RecordForm form(header);
-    std::string records(count * width, '\0');
-    for (std::size_t at = 0; at < records.size(); at += width) {
-        reader.call(laszip_read_point);
-        form.toRecord(*reader.point, &records[at]);
-    }
+    std::string records = readRecords(reader, header, count);
     // It is on entering a chunk that LASzip notices whether the one before ended where it should.
     if (first + count < header.points()) reader.call(laszip_read_point);
     return records;
+}
+
+// LASzip reads only whole files, so the chunk becomes one.
+std::string decodeLazChunk(const Path& file, const LasHeader& header, std::string_view chunk,
+                           std::uint32_t count) {
+    LasHeader alone = header;
+    for (Vlr& vlr : alone.vlrs) {
+        if (vlr.isLaszip())
+            store(&vlr.bytes[vlr.bytes.size() - vlr.content().size() + lazChunkPointsAt], count);
+    }
+    std::string bytes = alone.bytes().append(tablePlaceBytes, '\0').append(chunk);
+    store<std::uint64_t>(&bytes[alone.pointOffset()], bytes.size());
+    bytes += encodeLazChunkTable(std::array{static_cast<std::uint32_t>(chunk.size())});
+    std::istringstream stream(std::move(bytes));
+    const Coder reader(damageOf(file));
+    laszip_BOOL compressed = 0;
+    reader.call(laszip_open_reader_stream, stream, &compressed);
+    return readRecords(reader, header, count);
 }
 
 Vlr describeCompression(const LasHeader& header) {
@@ -247,6 +275,10 @@ bool usesLaszip() {
 }
 
 std::string decodeLazRecords(const Path&, const LasHeader&, std::uint64_t, std::uint32_t) {
+    failWithout();
+}
+
+std::string decodeLazChunk(const Path&, const LasHeader&, std::string_view, std::uint32_t) {
     failWithout();
 }
 

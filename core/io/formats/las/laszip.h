@@ -13,13 +13,20 @@ namespace stipple {
 
 /// What nearly every LAZ file has in a chunk. Reading that starts elsewhere must first decode its way there.
 inline constexpr std::uint32_t lazChunkPoints = 50'000;
+/// Where the description of the compression gives that number, and what it says where chunks vary.
+inline constexpr std::size_t lazChunkPointsAt = 12;
+inline constexpr std::uint32_t varyingChunks = 0xFFFFFFFF;
 
 /// False in a build without the library, and where STIPPLE_LAZ is "pdal". The rest may then not be called.
 bool usesLaszip();
 
-/// Records of the LAZ file that `header` heads, as a LAS file would hold them.
+/// Both give records as a LAS file would hold them, and trust the header's description of the compression.
+/// The first finds them through the table of chunks of the file that `header` heads.
 std::string decodeLazRecords(const Path& file, const LasHeader& header, std::uint64_t first,
                              std::uint32_t count);
+/// The first `count` records of a chunk of that file.
+std::string decodeLazChunk(const Path& file, const LasHeader& header, std::string_view chunk,
+                           std::uint32_t count);
 
 /// The record that tells a reader how encodeLazChunk() compresses this header's points.
 Vlr describeCompression(const LasHeader& header);

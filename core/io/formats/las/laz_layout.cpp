@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "core/base/parallel.h"
+#include "core/io/formats/las/laszip.h"
 #include "core/io/text/line_reader.h"
 
 namespace stipple {
 namespace {
 
 constexpr std::size_t evlrHeader = 60;
-constexpr std::uint32_t variableChunks = 0xFFFFFFFF;
 
 }  // namespace
 
@@ -28,16 +29,25 @@ std::uint64_t chunkTableOf(const File& file, const LasHeader& header) {
     if (table == ~std::uint64_t{0}) table = offsetAt(file.size() - 8);
     if (table < header.pointOffset() || table > file.size() - 8)
         failIn(file.path(), "truncated: its table of chunks is missing");
+    if (load<std::uint32_t>(readBytes(file, table, table + 4).data()) != 0)
+        failIn(file.path(), "damaged: its table of chunks is not where it says");
     const std::uint64_t chunks = load<std::uint32_t>(readBytes(file, table + 4, table + 8).data());
-    const std::uint64_t chunkSize = load<std::uint32_t>(&laszipVlr(file.path(), header).content()[12]);
+    const std::uint64_t chunkSize =
+        load<std::uint32_t>(&laszipVlr(file.path(), header).content()[lazChunkPointsAt]);
     // A point costs at least a hundredth of a bit.
     const std::uint64_t most =
-        std::min(chunkSize == variableChunks ? header.points() : chunks * chunkSize, 800 * file.size());
+        std::min(chunkSize == varyingChunks ? header.points() : chunks * chunkSize, 800 * file.size());
     if (header.points() > most || chunks > file.size()) {
         failIn(file.path(), "truncated: the header claims {} points, but the file holds at most {}",
                header.points(), most);
     }
     return table;
+}
+
+std::size_t chunksInRound(const LasHeader& header) {
+    constexpr std::size_t mostBytes = 128 << 20;
+    return std::clamp<std::size_t>(mostBytes / (lazChunkPoints * header.recordLength()), 1,
+                                   2 * threadCount());
 }
 
 LasHeader uncompressedHeader(LasHeader header) {

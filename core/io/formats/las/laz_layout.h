@@ -13,6 +13,9 @@ const Vlr& laszipVlr(const Path& file, const LasHeader& header);
 /// Where the table of chunks starts. Throws Error if the file cannot hold the points that it claims.
 std::uint64_t chunkTableOf(const File& file, const LasHeader& header);
 
+/// How many chunks to have in memory at once. Two for each core even out their times.
+std::size_t chunksInRound(const LasHeader& header);
+
 /// The header of the same points in a LAS file, but for the place of its EVLRs. The index of a COPC file is
 /// left out, as it would no longer fit.
 LasHeader uncompressedHeader(LasHeader header);

@@ -1,4 +1,4 @@
-#include "core/io/formats/las/laz.h"
+#include "core/io/formats/las/laz_writer.h"
 
 #include <algorithm>
 #include <optional>
@@ -9,26 +9,9 @@
 #include "core/io/formats/las/laszip.h"
 #include "core/io/formats/las/laz_by_pdal.h"
 #include "core/io/formats/las/laz_layout.h"
-#include "core/io/table/binary_block.h"
 
 namespace stipple {
 namespace {
-
-/// The chunks that are in memory at once. Two for each core even out their times.
-std::size_t chunksInRound(const LasHeader& header) {
-    constexpr std::size_t mostBytes = 128 << 20;
-    return std::clamp<std::size_t>(mostBytes / (lazChunkPoints * header.recordLength()), 1,
-                                   2 * threadCount());
-}
-
-/// The kind and size of each part of a record, without the version of its coder.
-std::string partsOf(const Vlr& compression) {
-    constexpr std::size_t firstPart = 34, partBytes = 6;
-    std::string parts;
-    for (std::size_t at = firstPart; at + partBytes <= compression.content().size(); at += partBytes)
-        parts += compression.content().substr(at, 4);
-    return parts;
-}
 
 /// Takes the bytes of a LAS file, and compresses its records on their way to the disk.
 class LazOutput final : public OutputFile {
@@ -129,27 +112,6 @@ private:
 };
 
 }  // namespace
-
-void requireSoundLaz(const File& file, const LasHeader& header) {
-    chunkTableOf(file, header);
-    const KeptEvlrs present(file, header);
-    if (partsOf(laszipVlr(file.path(), header)) != partsOf(describeCompression(header)))
-        failIn(file.path(), "damaged: its compression is not that of point format {}", header.format());
-}
-
-void visitLazRecords(const Path& file, const LasHeader& header, std::uint64_t first, std::uint64_t count,
-                     const Layout& layout, const BlockVisitor& visit) {
-    for (const std::uint64_t end = first + count; first < end;) {
-        std::vector<std::uint64_t> starts{first};
-        while (starts.size() <= chunksInRound(header) && first < end)
-            starts.push_back(first = std::min(end, (first / lazChunkPoints + 1) * lazChunkPoints));
-        std::vector<std::string> chunks(starts.size() - 1);
-        parallelFor(chunks.size(), [&](std::size_t chunk) {
-            chunks[chunk] = decodeLazRecords(file, header, starts[chunk], starts[chunk + 1] - starts[chunk]);
-        });
-        for (const std::string& records : chunks) visitBinaryRecords(records, layout, visit);
-    }
-}
 
 void writeLaz(const Path& file, const Path& subject, const Progress& progress,
               const std::function<void(OutputFile&)>& write) {
