@@ -1,5 +1,7 @@
 #include "core/raster/cpu_target.h"
 
+#include "core/select/vector_targets.h"
+// After the above.
 #include <hwy/targets.h>
 
 #include <algorithm>

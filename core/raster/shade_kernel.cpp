@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <vector>
+#include "core/select/vector_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/raster/shade_kernel.cpp"

@@ -6,6 +6,7 @@
 #include "core/columns/surface_columns.h"
 #include "core/raster/lighting.h"
 #include "core/raster/splat_tables.h"
+#include "core/select/vector_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/raster/splat_kernel.cpp"

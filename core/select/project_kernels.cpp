@@ -1,4 +1,5 @@
 #include "core/select/project_kernels.h"
+#include "core/select/vector_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/select/project_kernels.cpp"
