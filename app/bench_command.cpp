@@ -67,7 +67,7 @@ void measureLasso(const Project& project, Progress& progress, BenchReport& repor
     const auto taken =
         select(project, queryShape(project, camera, {}, outline, false, progress), progress).size();
     const double ms = stopwatch.milliseconds();
-    report.add("Selecting", fmt::format("{:.1f} ms for {} points, from the disk", ms, taken),
+    report.add("Selecting", fmt::format("{:.1f} ms for {} points, on first use", ms, taken),
                {{"select_ms", ms}, {"selected_points", taken}});
 }
 

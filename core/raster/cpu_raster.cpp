@@ -7,6 +7,7 @@
 #include "core/base/big_buffer.h"
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/base/stopwatch.h"
 #include "core/raster/prop_raster.h"
 #include "core/raster/raster_kernels.h"
 
@@ -61,9 +62,38 @@ private:
     std::vector<ColumnRange> stripes_;
 };
 
-/// Each thread owns whole rows, so none shares a pixel. An item is projected once for each band that it
-/// touches, so the bands are few, and cut to hold equal work.
-std::vector<Band> chooseBands(const DrawPlan& plan, const std::vector<Reach>& reaches) {
+/// Each band's share of a frame's estimated work. An item is projected once for each band that it touches, so
+/// the bands are few, and their times in one frame correct their shares in the next.
+class BandShares {
+public:
+    /// Many cores are often unlike one another, and need bands to spare.
+    BandShares() : shares_(threadCount() <= 2 ? threadCount() : 2 * threadCount(), 1) {}
+
+    /// Of the first `bands` together.
+    double upTo(std::size_t bands) const {
+        if (bands >= shares_.size()) return 1;
+        return std::reduce(shares_.begin(), shares_.begin() + static_cast<std::ptrdiff_t>(bands)) /
+               std::reduce(shares_.begin(), shares_.end());
+    }
+
+    void record(std::span<const double> milliseconds) {
+        if (milliseconds.size() != shares_.size()) return;
+        const double mean =
+            std::reduce(milliseconds.begin(), milliseconds.end()) / static_cast<double>(shares_.size());
+        for (std::size_t band = 0; band < shares_.size(); ++band) {
+            // Damped, as a band may merely have waited for its core.
+            const double step = std::clamp(std::sqrt(mean / std::max(milliseconds[band], 1e-3)), 0.9, 1.1);
+            shares_[band] = std::clamp(shares_[band] * step, 0.5, 2.0);
+        }
+    }
+
+private:
+    std::vector<double> shares_;
+};
+
+/// Each thread owns whole rows, so none shares a pixel.
+std::vector<Band> chooseBands(const DrawPlan& plan, const std::vector<Reach>& reaches,
+                              const BandShares& shares) {
     const int height = rowsOfLayer(plan);
     // Clearing a row costs about as much as drawing a point for every sixteen of its pixels.
     std::vector<double> work(height + 1);
@@ -79,10 +109,9 @@ std::vector<Band> chooseBands(const DrawPlan& plan, const std::vector<Reach>& re
     std::partial_sum(work.begin(), work.end(), work.begin());
     std::partial_sum(work.begin(), work.end(), work.begin());
 
-    const std::size_t count = 2 * threadCount();
     std::vector<Band> bands;
     for (int top = 0; top < height; top = bands.back().bottom) {
-        const double share = work.back() * static_cast<double>(bands.size() + 1) / static_cast<double>(count);
+        const double share = work.back() * shares.upTo(bands.size() + 1);
         const auto bottom = static_cast<int>(std::ranges::upper_bound(work, share) - work.begin());
         bands.push_back({top, std::max(bottom, top + 1)});
     }
@@ -132,6 +161,7 @@ struct CpuRaster::Layers {
     Footprint stale, used;
     /// Nothing while the layers may hold anything outside `used`.
     std::optional<Form> form;
+    BandShares shares;
     Styles styles;
     BigBuffer<double> propMemory;
     /// Empty when there are none.
@@ -163,19 +193,27 @@ void CpuRaster::draw(const DrawPlan& plan, const Progress& progress) {
     reaches.reserve(plan.items.size());
     for (const DrawItem& item : plan.items) layers_->used.add(reaches.emplace_back(reachOf(plan, item)));
 
-    const std::vector<Band> bands = chooseBands(plan, reaches);
+    const std::vector<Band> bands = chooseBands(plan, reaches, layers_->shares);
+    // Nodes with close numbers lie close together, so each finds its pixels in the cache.
+    std::vector<std::size_t> order(plan.items.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t place) { return plan.items[place].node; });
+    std::vector<double> milliseconds(bands.size());
     parallelFor(bands.size(), [&](std::size_t number) {
+        const Stopwatch stopwatch;
         const Band band = bands[number];
         for (const Layer& layer : layers_->pair) {
             if (first && layer.origin != nullptr)
                 clearRows(layer, band, layers_->stale, plan.projection.width);
         }
-        for (std::size_t place = 0; place < plan.items.size(); ++place) {
+        for (const std::size_t place : order) {
             if (reaches[place].rows.bottom <= band.top || reaches[place].rows.top >= band.bottom) continue;
             progress.throwIfCancelled();
             splatItem(plan, layers_->styles, plan.items[place], band, layers_->pair);
         }
+        milliseconds[number] = stopwatch.milliseconds();
     });
+    layers_->shares.record(milliseconds);
     layers_->started = true;
     layers_->form = {plan.projection.width, plan.projection.height, layers_->pair[1].origin != nullptr};
 }
