@@ -117,13 +117,13 @@ def write_mcap(compression: str, file: Path) -> None:
         out.write(record(15, bytes(4)) + record(2, bytes(20)) + magic)
 
 
-def write_sqlite(file: Path) -> None:
+def write_sqlite(compression: str, file: Path) -> None:
     with sqlite3.connect(file) as database:
         database.execute("CREATE TABLE topics(id INTEGER PRIMARY KEY, name, type, serialization_format)")
         database.execute("CREATE TABLE messages(id INTEGER PRIMARY KEY, topic_id, timestamp, data)")
         database.executemany("INSERT INTO topics VALUES(?, ?, ?, 'cdr')", [(i, *topic) for i, topic in enumerate(TOPICS)])
         for bodies in messages(True):
-            database.executemany("INSERT INTO messages VALUES(NULL, ?, 0, ?)", enumerate(bodies))
+            database.executemany("INSERT INTO messages VALUES(NULL, ?, 0, ?)", enumerate(pack(compression, body) for body in bodies))
 
 
 def measure(*arguments: str | Path) -> tuple[float, float, float]:
@@ -153,7 +153,8 @@ def main() -> None:
     writers: list[tuple[str, str, Callable[[Path], None]]] = [
         ("ROS 1", "a.bag", partial(write_ros1, "none")),
         ("ROS 1, lz4", "a.bag", partial(write_ros1, "lz4")),
-        ("rosbag2, SQLite", "a.db3", write_sqlite),
+        ("rosbag2, SQLite", "a.db3", partial(write_sqlite, "none")),
+        ("rosbag2, SQLite, zstd for each message", "a.db3", partial(write_sqlite, "zstd")),
         ("MCAP, zstd", "a.mcap", partial(write_mcap, "zstd")),
     ]
     for name, file, write in writers:

@@ -4,6 +4,24 @@
 #include "core/io/poses/pose_file.h"
 
 namespace stipple {
+namespace {
+
+/// A thread keeps its last, as a cloud is opened for its header, its times and its points in turn.
+std::shared_ptr<const std::string> unpackedMessage(const StoredMessage& message, const ByteReader& packed) {
+    thread_local std::weak_ptr<const BagFile> file;
+    thread_local std::pair<std::uint64_t, std::uint64_t> place;
+    thread_local std::shared_ptr<const std::string> bytes;
+    const std::pair wanted(message.place.chunk, message.place.offset);
+    if (file.lock() == message.file && place == wanted) return bytes;
+    Unpacked unpacked = unpack(Packing::Zstd, packed, 3 * packed.left());
+    if (!unpacked.whole) fail("its compressed data is damaged");
+    bytes = std::make_shared<const std::string>(std::move(unpacked.bytes));
+    file = message.file;
+    place = wanted;
+    return bytes;
+}
+
+}  // namespace
 
 MessageReader::MessageReader(const StoredMessage& message)
     : bytes_(message.file->open(message.place)), wire_(message.wire) {
@@ -12,9 +30,7 @@ MessageReader::MessageReader(const StoredMessage& message)
     auto form = bytes_.read<std::uint32_t>();
     // rosbag2 can compress each message by itself.
     if (constexpr std::uint32_t zstdMagic = 0xfd2fb528; form == zstdMagic) {
-        Unpacked unpacked = unpack(Packing::Zstd, whole, 3 * whole.left());
-        if (!unpacked.whole) fail("its compressed data is damaged");
-        bytes_ = ByteReader(std::make_shared<const std::string>(std::move(unpacked.bytes)));
+        bytes_ = ByteReader(unpackedMessage(message, whole));
         form = bytes_.read<std::uint32_t>();
     }
     // The first two bytes are 0 0 for big-endian values, and 0 1 for little-endian ones.

@@ -25,7 +25,7 @@ public:
 
     ByteReader operator[](std::string_view name) const {
         std::optional<ByteReader> value = find(name);
-        if (!value) fail("it is damaged: its header has no \"{}\"", name);
+        if (!value) fail("its header has no \"{}\"", name);
         return *value;
     }
 

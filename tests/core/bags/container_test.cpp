@@ -73,6 +73,9 @@ TEST(Bag, ReadsARealMessageAsItsBytesSay) {
     MessageWriter message = bag.message();
     message.bytes = readFile(*file);
     bag.add("/points", "sensor_msgs/PointCloud2", message);
+    for (const double time : {0, 1})
+        bag.addTransform(1'714'506'077 - bagStart + time, "odom", "lidar_link",
+                         placedAt({10 * time, 0, 0}, 0));
     const auto source = openBag(bag.write(folder / "real"));
     EXPECT_THAT(source->info().fields, testing::ElementsAre("intensity", "ring", "timestamp"));
     const std::vector<Record> records = recordsIn(*source, 0);
@@ -84,7 +87,14 @@ TEST(Bag, ReadsARealMessageAsItsBytesSay) {
         EXPECT_THAT(records[i].position.z, testing::NanSensitiveDoubleEq(load<float>(record + 8)));
         EXPECT_EQ(times[i], load<double>(record + 18));
     }
-    EXPECT_THAT(openBag(folder / "real.mcap", {.estimatePoses = true})->info().reading.topic, "/points");
+    // Its points' times are seconds since 1970.
+    std::vector<Record> deskewed = records;
+    source->deskew(0)(deskewed);
+    for (std::size_t i = 0; i < records.size(); i += 997) {
+        if (!isPoint(records[i].position, true)) continue;
+        EXPECT_NEAR(deskewed[i].position.x - records[i].position.x, 10 * (times[i] - 1'714'506'077.250968),
+                    1e-4);
+    }
 }
 
 TEST(Bag, GivesBackAnyLayoutFromAnyContainer) {
