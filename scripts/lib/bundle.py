@@ -108,7 +108,7 @@ def add_libraries(bundle: Path, build: Path) -> list[Path]:
 def add_pdal(bundle: Path, prefix: Path) -> list[Path]:
     """Returns the files that it took. conda's libraries already find one another wherever they are."""
     if not (prefix / "bin/pdal").exists():
-        sys.exit("The bundle needs pdal, for E57 and PTX files. Install micromamba, mamba or conda, and run this again.")
+        sys.exit("The bundle needs pdal, for PTX files. Install micromamba, mamba or conda, and run this again.")
     target = bundle / "libexec/stipple/pdal"
     programs = [prefix / "bin/pdal", *prefix.glob("lib/libpdal_plugin_*_e57.so")]
     libraries = {name: file for name, file in libraries_of(programs).items() if file.is_relative_to(prefix)}

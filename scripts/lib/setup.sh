@@ -115,7 +115,7 @@ install_readers() {
         # Alone, or the program would load that environment's C++ library too.
         install_optional laszip lib/liblaszip.so "LAZ files will need pdal" --no-deps laszip
     fi
-    install_optional pdal bin/pdal "E57 and PTX files will not open" libpdal-core libpdal-e57
+    install_optional pdal bin/pdal "PTX files will not open" libpdal-core libpdal-e57
 }
 
 # build_targets TARGET...: configures when needed, then builds. With nothing to do, it prints nothing.
@@ -124,7 +124,7 @@ build_targets() (
     mkdir -p "$build"
     exec 9>"$build/.lock"
     flock 9
-    if [[ ! -f $build/build.ninja ]]; then cmake -S "$root" --preset release --fresh; fi
+    if [[ ! -f $build/build.ninja ]]; then cmake -S "$root" --preset release --fresh -Wno-dev; fi
     # Compiling PCL's headers takes over a gigabyte a job.
     local jobs
     jobs=$(awk -v cores="$(nproc)" '/MemTotal/ { n = int($2 / 1500000); print (n < 1 ? 1 : n < cores ? n : cores) }' /proc/meminfo)
