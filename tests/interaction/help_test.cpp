@@ -39,7 +39,7 @@ TEST_F(Help, ACrashReportIsOfferedAsText) {
 
 TEST_F(Help, OnlyTheSampleHasStepsAndTheyFollowTheLabels) {
     openYard();
-    EXPECT_EQ(window->findChild<QWidget*>("first steps"), nullptr);
+    EXPECT_EQ(window->findChild<QWidget*>("firstSteps"), nullptr);
     quit();
 
     yard::write(ui::sampleDriveFolder());

@@ -1,4 +1,4 @@
-"""What comes with the program: its desktop entry, man page and completion."""
+"""What comes with the program: its desktop entry and completion."""
 
 import configparser
 import os
@@ -23,10 +23,10 @@ def completions(*words):
 
 
 class Installing(unittest.TestCase):
-    def test_the_man_page_has_just_the_commands_that_complete(self):
-        page = (INSTALLED / "stipple.1").read_text().partition(".SH COMMANDS")[2].partition(".SH")[0]
-        self.assertIn("import", completions(""))
-        self.assertEqual(set(re.findall(r"^\.TP\n\.BI? \"?(\w+)", page, re.MULTILINE)), set(completions("")))
+    def test_commands_and_their_steps_complete(self):
+        self.assertEqual(completions("imp"), ["import"])
+        self.assertEqual(completions("team", "hand"), ["hand-in"])
+        self.assertEqual(completions("import", ""), [])
 
     def test_flags_complete_for_their_command(self):
         self.assertEqual(completions("desktop", "--r"), ["--remove"])

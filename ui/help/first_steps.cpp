@@ -30,18 +30,16 @@ struct Step {
 
 const std::array<Step, 5>& steps() {
     static const std::array<Step, 5> all{
-        Step{"Label a car. The wheel zooms and the right button orbits. Press %1, click a parked car, and "
-             "press %2.",
-             {"tool.object", "tool.confirm"},
+        Step{"Label a car: press %1, click a parked one, and press Enter. The wheel zooms, the right button "
+             "orbits, and %2 undoes.",
+             {"tool.object", "edit.undo"},
              [](const Attainment& now) { return now.classes >= 1; }},
-        {"Show it the rest. Press %1 for the brush, choose road on the left and draw a short stroke on the "
-         "road. Do the "
-         "same for sidewalk, building and vegetation.",
-         {"tool.brush"},
+        {"Press %1 for the brush, and %2 so that it takes only what you see. Dab some road, sidewalk, "
+         "building and vegetation, choosing each on the left.",
+         {"tool.brush", "tool.visible-only"},
          [](const Attainment& now) { return now.classes >= 5 || now.labelledShare > 0.9; }},
-        {"Press %1, and Stipple tints the whole drive from your strokes. Add a stroke wherever it is wrong, "
-         "then press "
-         "%2 to accept.",
+        {"Press %1, and Stipple tints the drive from your dabs. Dab wherever it is wrong. Then %2 accepts "
+         "the tint, and again if points are left.",
          {"learn.toggle", "learn.accept"},
          [](const Attainment& now) { return now.labelledShare > 0.9; }},
         {"The scene is labelled, and already saved. Press %1 and then Enter to export it.",
@@ -67,11 +65,11 @@ Attainment attainmentOf(const Project& project) {
     return attained;
 }
 
-class FirstSteps : public QWidget {
+class FirstSteps : public QFrame {
 public:
     explicit FirstSteps(Workbench& workbench)
         : session_(workbench.session()), actions_(workbench.commands()), looking_(session_.jobs()) {
-        setObjectName("first steps");
+        setObjectName("firstSteps");
         text_->setObjectName("first step");
         text_->setWordWrap(true);
         // Steps of any length leave the view its size.
@@ -83,7 +81,7 @@ public:
         row->addSpacing(8);
         row->addWidget(text_, 1);
         row->addWidget(pushButton("Hide", [this] { hide(); }));
-        workbench.addBelowView(this);
+        workbench.addAboveView(this);
         connect(&session_, &Session::projectChanged, this, &FirstSteps::look);
         // The end of an export is only a note.
         connect(&session_, &Session::noted, this, &FirstSteps::look);
@@ -110,7 +108,7 @@ private:
     Session& session_;
     Actions& actions_;
     LatestQuery looking_;
-    QLabel* number_ = plainLabel({}, "heading");
+    QLabel* number_ = plainLabel({}, "stepNumber");
     QLabel* text_ = plainLabel();
 };
 

@@ -36,7 +36,9 @@ public:
         const QVariant loaded = QTextBrowser::loadResource(type, name);
         if (type != QTextDocument::ImageResource) return loaded;
         QImage picture = QImage::fromData(loaded.toByteArray());
-        picture.setDevicePixelRatio(std::max(1.0, 1.0 * picture.width() / pictureWidth));
+        if (picture.width() <= pictureWidth) return picture;
+        picture = picture.scaledToWidth(qRound(pictureWidth * devicePixelRatio()), Qt::SmoothTransformation);
+        picture.setDevicePixelRatio(devicePixelRatio());
         return picture;
     }
 
@@ -53,13 +55,16 @@ protected:
     }
 
 private:
-    /// Qt's Markdown has no anchors, and leaves no room round headings and cells.
+    /// Qt's Markdown has no anchors, leaves no room round headings and cells, and lets code run off the page.
     void layOut() {
         QTextCursor edit(document());
         edit.beginEditBlock();
         for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
-            if (block.blockFormat().headingLevel() == 0) continue;
             QTextCursor cursor(block);
+            QTextBlockFormat wrapping;
+            wrapping.setNonBreakableLines(false);
+            if (block.blockFormat().nonBreakableLines()) cursor.mergeBlockFormat(wrapping);
+            if (block.blockFormat().headingLevel() == 0) continue;
             QTextBlockFormat room;
             room.setTopMargin(block.position() == 0 ? 0 : 18);
             room.setBottomMargin(6);
@@ -86,7 +91,7 @@ private:
     }
 };
 
-/// The README, and then the pages in the order in which it links to them.
+/// The README, and then the pages in the order of its tables.
 void listPages(QListWidget& list, const QDir& folder) {
     const auto add = [&](const QString& title, const QString& file) {
         (new QListWidgetItem(title, &list))
@@ -95,9 +100,12 @@ void listPages(QListWidget& list, const QDir& folder) {
     add("Overview", "README.md");
     QFile readme(folder.filePath("README.md"));
     if (!readme.open(QIODevice::ReadOnly)) return;
-    static const QRegularExpression row(R"(\n\| *\[([^\]]+)\]\((docs/[^)#]+\.md)\))");
-    for (const QRegularExpressionMatch& link : row.globalMatch(QString::fromUtf8(readme.readAll())))
-        add(link.captured(1), link.captured(2));
+    static const QRegularExpression link(R"(\[([^\]]+)\]\((docs/[^)#]+\.md)\))");
+    for (const QString& line : QString::fromUtf8(readme.readAll()).split('\n')) {
+        if (!line.startsWith('|')) continue;
+        for (const QRegularExpressionMatch& page : link.globalMatch(line.section('|', 1, 1)))
+            add(page.captured(1).left(1).toUpper() + page.captured(1).mid(1), page.captured(2));
+    }
 }
 
 }  // namespace

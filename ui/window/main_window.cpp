@@ -361,6 +361,13 @@ void MainWindow::beginSession(OpenedProject opened) {
     });
     if (!carriedFailure_.isEmpty()) banner().showFailure(std::exchange(carriedFailure_, {}));
     if (!notes.isEmpty()) banner().showWarning(notes);
+    // The sample has steps of its own to show.
+    if (project.info().source == sampleDriveFolder()) {
+        if (imported)
+            connect(session_.get(), &Session::advised, &banner(), &Banner::hideAdvice,
+                    Qt::SingleShotConnection);
+        return;
+    }
     const QString hint = notes.isEmpty() && preferences::takeFirstRunHint() ? firstRunHint(actions_) : "";
     if (!hint.isEmpty()) banner().showAdvice(hint);
     if (!imported) return;

@@ -23,7 +23,8 @@ void removeAbandonedStages(const Path& folder) {
     std::error_code ignored;
     for (const Path& entry : fs::directory_iterator(folder, ignored)) {
         const std::string name = entry.filename().string();
-        if (!name.starts_with(stagePrefix) || processExists(std::atoi(&name[stagePrefix.size()])) ||
+        if (!name.starts_with(stagePrefix) ||
+            processExists(std::strtoul(&name[stagePrefix.size()], nullptr, 10)) ||
             !fs::is_directory(fs::symlink_status(entry, ignored)))
             continue;
         try {
