@@ -51,7 +51,7 @@ TEST_F(Help, OnlyTheSampleHasStepsAndTheyFollowTheLabels) {
         session().edits().run("Road", command::SetScanLabels{scan, road});
         settle();
         EXPECT_THAT(textOf("first step"),
-                    HasSubstr(scan + 1 < yard::scans ? "Show it the rest" : "Press Ctrl+E"));
+                    HasSubstr(scan + 1 < yard::scans ? "for the brush" : "Press Ctrl+E"));
     }
     press("ctrl+e");
     awaitDialog();
