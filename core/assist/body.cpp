@@ -16,8 +16,8 @@ struct BodyTuning {
     double gapPerLength = 0.3;
     /// A shadow may cut a vehicle this far in two. Only the class tells that from two smaller things.
     double widestShadow = 2;
-    /// Nothing stands on a vehicle's roof, but leaves hang over it.
-    double roofClearance = 0.3;
+    /// Below this looseness, as in a room, nothing is joined across a gap unless it lies within the outline.
+    double leastBridging = 0.6;
     /// How far a click reaches where there is no piece for it to take or leave as a whole.
     double clickReach = 0.8;
 
@@ -49,13 +49,12 @@ bool isTangle(const Extent& extent) {
 /// Whether a piece that lies across a gap is more of the same thing.
 bool belongs(const Extent& body, const Extent& piece, double gap, const ThingKind& kind, double looseness) {
     const Extent both = body.joined(piece);
+    if (kind.most.holds(body) && !kind.most.holds(both)) return false;
     const bool inOutline = both.footprint.length() < body.footprint.length() + 0.15 &&
                            both.footprint.width() < body.footprint.width() + 0.15;
-    const bool overhangs =
-        body.top > 1.3 && body.top < car.height && piece.top > car.height + tuning.roofClearance;
     const bool near = gap <= tuning.widestGap * looseness * looseness;
-    if (near && inOutline && piece.bottom < body.top + 0.4 && piece.top < body.top + 0.8) return !overhangs;
-    if (kind.form != Form::Vehicle && kind.most.holds(body) && !kind.most.holds(both)) return false;
+    if (near && inOutline && piece.bottom < body.top + 0.4 && piece.top < body.top + 0.8) return true;
+    if (looseness < tuning.leastBridging) return false;
     const bool onlyAPart = kind.form == Form::Vehicle && body.footprint.length() < kind.shortest;
     if (onlyAPart && car.holds(both) && piece.top < std::max(body.top + 0.2, 1.7) &&
         !(slender(piece) && piece.top > body.top))
@@ -122,16 +121,22 @@ private:
 
     /// Takes only a part of the first piece, if the class says that it is caught in something larger.
     bool carve() {
-        const bool caught = kind_.form == Form::Vehicle
-                                ? isTangle(firstExtent())
-                                : kind_.form == Form::Compact && !kind_.most.holds(firstExtent());
+        const bool compact = kind_.form == Form::Compact;
+        const bool caught = compact ? !kind_.most.holds(firstExtent())
+                                    : kind_.form == Form::Vehicle && isTangle(firstExtent());
         if (!caught) return false;
+        const int number = pieces_.pieceAt(inside_.front());
         const auto fits = [&](const Extent& extent) { return kind_.most.holds(extent) && !isTangle(extent); };
         const std::vector<int> part =
             pieces_.carveOut(inside_.front(), fits, kind_.shortest / 2 * std::min(1.0, looseness_));
+        // A vehicle that is nearly all of its piece would lose more than it sheds: its far side is sparse
+        // too.
+        const bool nearlyAll =
+            !compact && 4 * pieces_.pointsIn(part) > 3 * pieces_.pointsIn(pieces_[number].voxels);
+        if (part.empty() || nearlyAll) return false;
         for (const int voxel : part) taken_[voxel] = true;
-        if (!part.empty()) members_.insert(pieces_.pieceAt(inside_.front()));
-        return !part.empty();
+        members_.insert(number);
+        return true;
     }
 
     void take(int number) {

@@ -14,6 +14,7 @@ struct CrownTuning {
     /// A summit is a tree's top when nothing within this reach, which grows with its height, is higher.
     double leastSummitReach = 1;
     double summitReachPerHeight = 0.04;
+    float gapWeight = 0.02F;
     /// Half of the points in a column of leaves lie further than this off any plane.
     double leafiness = 0.2;
 };
@@ -30,7 +31,8 @@ public:
         for (const Sample& sample : samples) {
             const int at = placeOf(sample.position);
             heights_[at] = std::max(heights_[at], static_cast<float>(sample.height.metres()));
-            seen[at] = 1;
+            // A pulse that gets through the leaves must not dig a pit in the crown.
+            seen[at] = std::max(seen[at], standsClear(sample) ? 1 : tuning.gapWeight);
         }
         blur(heights_, 2);
         blur(seen, 2);

@@ -29,10 +29,7 @@ struct KerbTuning {
     /// The road goes on up an edge for this many cells, while each is this much higher than the last.
     int crestCells = 3;
     float crestClimb = 1.1F;
-    /// A road that is this much clear of edges is joined across an edge this many times the least, such as a
-    /// gutter.
-    float wideRoad = 3.2F;
-    float gutter = 3;
+    float shoulder = 1.3F;
 };
 constexpr KerbTuning tuning;
 
@@ -189,34 +186,26 @@ GridMask Kerbs::road(float leniency) const {
     if (start < 0) return {clear.columns, clear.rows, 0};
     DisjointSets areas = piecesOf(maskWhere(clear, [&](int at) { return clear[at] > radius; }));
 
-    if (radius == tuning.discRadius) {
-        const Grid<float> overGutters = clearances(leniency * tuning.gutter);
-        DisjointSets wider = piecesOf(maskWhere(clear, [&](int at) { return overGutters[at] > radius; }));
-        const Grid<float> edgeless = distancesTo(maskWhere(clear, [&](int at) { return clear[at] == 0; }));
-        for (int at = 0; at < clear.size(); ++at) {
-            if (edgeless[at] * tuning.cell > tuning.wideRoad && wider.find(at) == wider.find(start))
-                areas.join(at, start);
-        }
-    }
-    const Grid<float> off =
-        distancesTo(maskWhere(clear, [&](int at) { return areas.find(at) == areas.find(start); }));
-    return upToTheCrests(
-        maskWhere(off, [&](int at) { return off[at] * tuning.cell <= radius + tuning.edgeBlur; }), leniency);
+    return widened(maskWhere(clear, [&](int at) { return areas.find(at) == areas.find(start); }), radius,
+                   leniency);
 }
 
-GridMask Kerbs::upToTheCrests(GridMask road, float leniency) const {
+GridMask Kerbs::widened(const GridMask& centres, float radius, float leniency) const {
+    const Grid<float> off = distancesTo(centres);
+    GridMask road = maskWhere(off, [&](int at) { return off[at] * tuning.cell <= radius + tuning.edgeBlur; });
+    // A high kerb shows further from where it is than a low one.
     for (int round = 0; round < tuning.crestCells; ++round) {
         const GridMask before = road;
-        for (int row = 1; row + 1 < road.rows; ++row) {
-            for (int column = 1; column + 1 < road.columns; ++column) {
+        for (int row = 2; row + 2 < road.rows; ++row) {
+            for (int column = 2; column + 2 < road.columns; ++column) {
                 const float step = steps_(column, row);
                 if (step <= leniency) continue;
-                const auto climbsFrom = [&](int x, int y) {
-                    return before(x, y) != 0 && steps_(x, y) * tuning.crestClimb < step;
-                };
-                if (climbsFrom(column - 1, row) || climbsFrom(column + 1, row) ||
-                    climbsFrom(column, row - 1) || climbsFrom(column, row + 1))
-                    road(column, row) = 1;
+                for (const auto& [x, y] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
+                    // A high step has a shoulder to each side, so the cell after next is asked too.
+                    const bool climbs = step > tuning.crestClimb * steps_(column - x, row - y) ||
+                                        steps_(column + 2 * x, row + 2 * y) > tuning.shoulder * step;
+                    if (climbs && before(column - x, row - y) != 0) road(column, row) = 1;
+                }
             }
         }
     }

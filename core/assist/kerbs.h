@@ -27,8 +27,8 @@ private:
     Grid<float> clearances(float leniency) const;
     /// The nearest cell to the click in which a disc of that radius is free. Negative for none.
     int startFor(const Grid<float>& clearances, float radius) const;
-    /// A high kerb shows further from where it is than a low one.
-    GridMask upToTheCrests(GridMask road, float leniency) const;
+    /// What discs at those centres cover, and the edges round it up to their crests.
+    GridMask widened(const GridMask& centres, float radius, float leniency) const;
 
     Vec3 corner_;
     /// The click is in the middle. The first two are 1 at what just counts as an edge.

@@ -32,6 +32,12 @@ Pieces::Pieces(std::span<const Sample> samples, double touching)
     }
 }
 
+std::size_t Pieces::pointsIn(std::span<const int> voxels) const {
+    std::size_t points = 0;
+    for (const int voxel : voxels) points += points_[voxel];
+    return points;
+}
+
 int Pieces::voxelNear(const Vec3& position) {
     neighbours_.nearest(squashed(position), 1, found_);
     return found_.places.front();

@@ -36,6 +36,7 @@ public:
 
     std::size_t voxelCount() const { return heights_.size(); }
     int voxelOf(std::size_t sample) const { return voxels_.ofPoint[sample]; }
+    std::size_t pointsIn(std::span<const int> voxels) const;
     int voxelNear(const Vec3& position);
     double distance(int voxel, const Vec3& position) const;
     double distance(int voxel, int other) const {

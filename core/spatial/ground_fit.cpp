@@ -23,6 +23,8 @@ struct GroundTuning {
     /// The slope that is assumed at most where the ground cannot be seen.
     float hiddenSlope = 0.1F;
     float kerbHeight = 0.15F;
+    /// A wide sheet may lie this far above the ground beside it, behind a low wall.
+    float terraceStep = 0.55F;
     /// A smaller sheet may be a reflection below the road, so nothing is measured against it.
     int trustedCells = 30;
     /// How far the ground's points lie above and below its level: in the open, and at the foot of something
@@ -137,14 +139,14 @@ Grid<Ceiling> ceilingsOf(const Grid<float>& floors, DisjointSets& sheets, int fe
     return ceilings;
 }
 
-/// Puts back the wide sheets that lie level with the kept ground along a side, as a lawn does behind a fence.
-/// A sunken drive nearby makes those look like roofs.
+/// Puts back the wide sheets that lie about level with the kept ground along a side, as a lawn does behind a
+/// fence. A sunken drive nearby makes those look like roofs.
 void keepLevelNeighbours(const Grid<float>& floors, DisjointSets& sheets, Grid<float>& kept) {
     const auto meetsLevel = [&](int x, int y) {
         for (const auto& [dx, dy] : earlierNeighbours) {
             for (int step = -tuning.longestStride; step <= tuning.longestStride; ++step) {
                 if (kept.contains(x + step * dx, y + step * dy) &&
-                    std::abs(kept(x + step * dx, y + step * dy) - floors(x, y)) <= tuning.highestStep)
+                    std::abs(kept(x + step * dx, y + step * dy) - floors(x, y)) <= tuning.terraceStep)
                     return true;
             }
         }

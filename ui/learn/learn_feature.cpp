@@ -161,10 +161,7 @@ Feature learnFeature() {
                {"learn.show-confidence", "Colour by confidence"},
                {"learn.open-folder", "Open a folder of predictions…"},
                {"learn.open-file", "Open a file of predictions…"}}}},
-            [](Workbench& workbench) {
-                new PredictionBar(workbench);
-                workbench.addButtons({"learn.toggle"});
-            }};
+            [](Workbench& workbench) { new PredictionBar(workbench); }};
 }
 
 }  // namespace stipple::ui

@@ -9,8 +9,8 @@
 namespace stipple::ui {
 namespace {
 
-/// Plainly paler than a label.
-constexpr double tint = 0.45;
+/// Of a label's tint, so that a stroke stands out from the prediction round it.
+constexpr double tintShare = 0.5;
 constexpr int viewSettlingMs = 300;
 
 }  // namespace
@@ -23,6 +23,7 @@ Predictor::Predictor(Session& session, QObject& parent) : QObject(&parent), sess
     };
     connect(&session, &Session::cameraChanged, this, viewMoved);
     connect(&session, &Session::stateChanged, this, viewMoved);
+    connect(&session, &Session::stateChanged, this, &Predictor::followTint, Qt::QueuedConnection);
     connect(&viewSettled_, &QTimer::timeout, this, [this] {
         behind_ = true;
         startNextJob();
@@ -162,11 +163,17 @@ Jobs::Work Predictor::widening() {
     };
 }
 
+void Predictor::followTint() {
+    const Display& display = session_.state().workspace.display;
+    const double tint = prediction_ ? tintShare * display.tint : 0;
+    if (display.suggestionTint != tint)
+        session_.change([=](SessionState& state) { state.workspace.display.suggestionTint = tint; });
+}
+
 void Predictor::show(std::shared_ptr<const Prediction> prediction) {
     prediction_ = std::move(prediction);
     showAsColumns(*session_.project(), prediction_, confidence_);
-    if (session_.state().workspace.display.suggestionTint == 0)
-        session_.change([](SessionState& state) { state.workspace.display.suggestionTint = tint; });
+    followTint();
     Q_EMIT session_.cloudChanged();
     Q_EMIT changed();
 }

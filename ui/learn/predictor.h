@@ -41,6 +41,7 @@ Q_SIGNALS:
 private:
     Focus focus() const;
     void forgetColumns();
+    void followTint();
     void catchUp();
     void startNextJob();
     Jobs::Work following();

@@ -70,8 +70,8 @@ void leaveOutWhatDoesNotApply(Workbench& workbench) {
 void addStandardButtons(Workbench& workbench) {
     workbench.addButtons(
         {"tool.navigate", "tool.lasso", "tool.polygon", "tool.rectangle", "tool.point", "tool.brush"});
-    workbench.addButtons(
-        {"tool.object", "tool.surface", "assist.ground", "assist.without-ground", "view.ground-plan"});
+    workbench.addButtons({"learn.toggle", "tool.object", "tool.surface", "assist.ground",
+                          "assist.without-ground", "view.ground-plan"});
     workbench.addButtons(
         {"tool.clip", "tool.section", "tool.above-line", "tool.below-line", "tool.visible-only"});
     workbench.addButtons({"mode.overwrite", "mode.no-overwrite", "mode.update", "mode.delete"});

@@ -80,6 +80,8 @@ void Scene::import(const Budgets& budgets) {
         source.addScan(std::move(records));
     }
     source.info().sequence = sequence_;
+    source.info().schema.classes.push_back({15, "motorcycle"});
+    source.info().schema.classes.push_back({20, "other-vehicle"});
     project_.emplace(source, budgets);
 }
 

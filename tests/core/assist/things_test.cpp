@@ -53,7 +53,7 @@ TEST(ObjectByClass, ACarIsWholeAcrossAShadow) {
 TEST(ObjectByClass, AVehicleIsCutFromTheHedgeThatTouchesIt) {
     const Scene scene(1, [](Random& random, int) {
         return joined({groundOf(random, 12), block(random, {{-2, -0.9, 0.3}, {2, 0.9, 1.5}}, thing, 0.04),
-                       block(random, {{0, 0.9, 1}, {0.02, 2, 1.02}}, other, 0.012),
+                       block(random, {{0, 0.9, 1}, {0.02, 2, 1.02}}, other, 0.04),
                        block(random, {{-10, 2, 0.3}, {10, 3, 1.8}}, other, 0.04)});
     });
     EXPECT_GT(clicked(scene, 20, {0, -0.9, 1}), 0.85);
@@ -145,7 +145,7 @@ TEST(Connected, TakesWhatItsGapReaches) {
     EXPECT_EQ(scene.countOf(0, other), 0);
 }
 
-/// Rings round a sensor over a road 8 m wide, whose kerbs of 3 cm are dropped for 1.5 m. Beams are up to 2 cm
+/// Rings round a sensor over a road 8 m wide, whose kerbs of 5 cm are dropped for 1.5 m. Beams are up to 2 cm
 /// out.
 Records ringsOverARoad(Random& random, int) {
     Records records;
@@ -156,8 +156,8 @@ Records ringsOverARoad(Random& random, int) {
             const Vec3 at{range * std::cos(angle), range * std::sin(angle),
                           -1.7 + error + random.between(-0.002, 0.002)};
             const double beyond = std::abs(at.y) - 4;
-            const double rise = std::abs(at.x - 8) < 0.75 ? std::clamp(0.02 * beyond, 0.0, 0.03)
-                                : beyond > 0              ? 0.03
+            const double rise = std::abs(at.x - 8) < 0.75 ? std::clamp(0.02 * beyond, 0.0, 0.05)
+                                : beyond > 0              ? 0.05
                                                           : 0;
             records.push_back({at + Vec3{0, 0, rise}, beyond > 0 ? pavement : road});
         }
