@@ -21,7 +21,12 @@ struct KerbTuning {
     float noisyRange = 35;
     /// A smaller edge, in square metres, is a drain or a stone.
     float smallestEdge = 0.9F;
-    float widestBlindSpot = 2.5F;
+    /// The disc crosses a gap in the points of up to this radius, and the blind spot round each sensor. The
+    /// rim of that is seen steeply and past the vehicle, which makes it look rough.
+    float widestGap = 2.5F;
+    float blindSpot = 4.6F;
+    float trackReach = 0.65F;
+    double seamReach = 0.55;
 
     float discRadius = 1.2F;
     /// An edge shows this far to each side of where it is.
@@ -62,10 +67,10 @@ Kerbs::Kerbs(const Project& project, const Samples& ground, const Vec3& click, d
     : corner_(click - Vec3{reach, reach, 0}) {
     const auto side = static_cast<int>(2 * reach / tuning.cell);
     steps_ = grit_ = {side, side, 0};
-    seen_ = {side, side, 0};
+    seen_ = driven_ = {side, side, 0};
     for (const Sample& sample : ground) seen_[placeOf(sample.position)] = 1;
     const Grid<float> unseen = distancesTo(seen_);
-    const float blind = tuning.widestBlindSpot / tuning.cell;
+    const float blind = tuning.widestGap / tuning.cell;
     const Grid<float> inside = distancesTo(maskWhere(unseen, [&](int at) { return unseen[at] > blind; }));
     covered_ = maskWhere(inside, [&](int at) { return inside[at] > blind - 2; });
 
@@ -89,6 +94,7 @@ bool Kerbs::measureAlongScanLines(const Project& project, const Samples& ground)
     const auto stage = stageOf(project);
     MeanGrid steps(steps_);
     MeanGrid grit(grit_);
+    GridMask sensors(seen_.columns, seen_.rows, 0);
     std::size_t measured = 0;
     for (auto& [scan, members] : byScan) {
         std::ranges::sort(members);
@@ -101,13 +107,25 @@ bool Kerbs::measureAlongScanLines(const Project& project, const Samples& ground)
         const Vec3 sensor = stage->place(project.info().scans[scan].pose.origin());
         const std::vector<LineTexture> textures =
             textureAlongLines(positions, records, sensor, tuning.stepWidth);
+        const Vec3 sideways =
+            normalised(stage->place(project.info().scans[scan].pose * Vec3{0, 1, 0}) - sensor);
         measured += textures.size();
         for (std::size_t place = 0; place < textures.size(); ++place) {
             const auto far = static_cast<float>((positions[place] - sensor).norm()) / tuning.noisyRange;
             const int at = placeOf(positions[place]);
-            steps.add(at, textures[place].step / (1 + far * far), 0.05F);
-            grit.add(at, textures[place].grit / (1 + far * far), 0.05F);
+            const Vec3 out = positions[place] - sensor;
+            // A sweep begins and ends straight ahead or behind, and the sensor has moved between the two.
+            if (std::abs(out.dot(sideways)) < tuning.seamReach) continue;
+            const bool onRim = out.x * out.x + out.y * out.y < tuning.blindSpot * tuning.blindSpot;
+            steps.add(at, textures[place].step / (onRim ? 1.5F : 1 + far * far), 0.05F);
+            grit.add(at, textures[place].grit / (onRim ? 2 : 1 + far * far), 0.05F);
         }
+        if (!textures.empty()) sensors[placeOf(sensor)] = 1;
+    }
+    const Grid<float> fromSensors = distancesTo(sensors);
+    for (int at = 0; at < covered_.size(); ++at) {
+        if (fromSensors[at] * tuning.cell < tuning.blindSpot) covered_[at] = 1;
+        if (fromSensors[at] * tuning.cell < tuning.trackReach) driven_[at] = 1;
     }
     steps_ = steps.means(2);
     grit_ = grit.means(8);
@@ -159,8 +177,10 @@ Grid<float> Kerbs::clearances(float leniency) const {
     const auto fewestCells = static_cast<int>(tuning.smallestEdge / (tuning.cell * tuning.cell));
     Grid<float> distances = distancesTo(
         maskWhere(edges, [&](int at) { return edges[at] != 0 && pieces.sizeOf(at) >= fewestCells; }));
-    for (int at = 0; at < distances.size(); ++at)
+    for (int at = 0; at < distances.size(); ++at) {
         distances[at] = covered_[at] != 0 ? distances[at] * tuning.cell : 0;
+        if (driven_[at] != 0) distances[at] = noHeight;
+    }
     return distances;
 }
 
@@ -199,7 +219,7 @@ GridMask Kerbs::widened(const GridMask& centres, float radius, float leniency) c
         for (int row = 2; row + 2 < road.rows; ++row) {
             for (int column = 2; column + 2 < road.columns; ++column) {
                 const float step = steps_(column, row);
-                if (step <= leniency) continue;
+                if (step <= leniency || grit_(column, row) > 1) continue;
                 for (const auto& [x, y] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
                     // A high step has a shoulder to each side, so the cell after next is asked too.
                     const bool climbs = step > tuning.crestClimb * steps_(column - x, row - y) ||

@@ -37,6 +37,8 @@ private:
     GridMask seen_;
     /// With the gaps between scan lines and the sensor's blind spot.
     GridMask covered_;
+    /// Where the sensor has passed, which a disc can too.
+    GridMask driven_;
 };
 
 }  // namespace stipple
