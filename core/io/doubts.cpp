@@ -116,6 +116,17 @@ void doubtClasses(const SourceFiles& files, const SourceOptions& given, SourceIn
     throw Ambiguous(scan.points, cause, std::move(readings));
 }
 
+std::string unitName(double metres) {
+    for (const auto& [size, name] : {std::pair(1.0, "metres"),
+                                     {0.01, "centimetres"},
+                                     {0.001, "millimetres"},
+                                     {0.3048, "feet"},
+                                     {1200.0 / 3937, "US survey feet"}}) {
+        if (std::abs(metres / size - 1) < 1e-7) return name;
+    }
+    return fmt::format("{:.4g} m", metres);
+}
+
 std::string labelsAccount(const SourceFiles& files) {
     const auto first = std::ranges::find_if(files.scans, &ScanFiles::hasLabels);
     if (first == files.scans.end()) return "none";
@@ -155,9 +166,10 @@ void giveAccount(const SourceFiles& files, SourceInfo& info) {
         fmt::format("Classes: {}{} (--classes).", info.schema.name, info.ownClasses ? "" : ", a guess"));
     const WorldFrame& frame = info.frame;
     const int axis = frame.up.x != 0 ? 0 : frame.up.y != 0 ? 1 : 2;
-    info.account.push_back(fmt::format(
-        "Units: {:.4g} m across and {:.4g} m in height, with {}{} up (--units, --up).", frame.metresPerUnit,
-        frame.metresPerHeightUnit, frame.up[axis] < 0 ? "-" : "", "xyz"[axis]));
+    const std::string across = unitName(frame.metresPerUnit), height = unitName(frame.metresPerHeightUnit);
+    info.account.push_back(fmt::format("Units: {}{}, with {}{} up (--units, --up).", across,
+                                       height == across ? "" : " across and " + height + " in height",
+                                       frame.up[axis] < 0 ? "-" : "", "xyz"[axis]));
 }
 
 }  // namespace stipple

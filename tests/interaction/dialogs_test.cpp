@@ -26,6 +26,16 @@ TEST_F(Dialogs, AnAmbiguousFileIsPreviewedAndOpensAsTheUserSays) {
     EXPECT_EQ(find<QTreeWidget>("preview").headerItem()->text(1), "x");
     EXPECT_EQ(find<QTreeWidget>("preview").topLevelItem(1)->text(1), "4,5");
     enter("columns", "id,y,x,z,label");
+    waitUntil(
+        [this] {
+            return std::ranges::any_of(
+                window->findChildren<QTreeWidget*>("preview"), [](const QTreeWidget* preview) {
+                    return preview->isVisible() && preview->headerItem()->text(1) == "class";
+                });
+        },
+        "the question of what the labels mean");
+    awaitDialog();
+    press("Return");
     awaitWindow();
     EXPECT_EQ(session().project()->forest()->bounds().max.x, 8.5);
     EXPECT_EQ(session().project()->counts()->total().byClass().at(40), 2);

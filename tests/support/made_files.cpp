@@ -41,8 +41,7 @@ std::string streamOf(const E57Column& column) {
 std::string packetsOf(const E57Station& station, std::size_t piece) {
     std::vector<std::string> streams;
     for (const E57Column& column : station.columns) streams.push_back(streamOf(column));
-    // An empty packet comes first.
-    std::string packets = littleEndian(2, 2) + littleEndian(3, 2);
+    std::string packets;
     for (std::size_t at = 0;; at += piece) {
         std::string body = littleEndian(streams.size(), 2), content;
         for (const std::string& stream : streams) {
@@ -51,6 +50,8 @@ std::string packetsOf(const E57Station& station, std::size_t piece) {
             content += part;
         }
         if (content.empty()) return packets;
+        // Readers must pass over an empty packet.
+        if (at == piece) packets += littleEndian(2, 2) + littleEndian(3, 2);
         body += content;
         body.resize((body.size() + 3) / 4 * 4);
         packets += littleEndian(1, 2) + littleEndian(body.size() + 3, 2) + body;

@@ -10,6 +10,7 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QTabBar>
 #include <QTabWidget>
 
 #include "core/io/schema_file.h"
@@ -49,6 +50,8 @@ public:
         layout->addLayout(form_);
 
         auto* pages = new QTabWidget;
+        pages->setDocumentMode(true);
+        pages->tabBar()->setDrawBase(false);
         for (const auto fill : {&ImportDialog::addPoints, &ImportDialog::addPoses, &ImportDialog::addLabels,
                                 &ImportDialog::addClasses, &ImportDialog::addUnits}) {
             auto* page = new QWidget;
@@ -217,7 +220,7 @@ private:
         addNumber("One scan &in every", "--every", &SourceOptions::every, 1, 1'000'000, "1: all of them");
         addText("Colu&mns", "--columns", &SourceOptions::columns,
                 "Of text, .bin or .npy, such as id,x,y,z,label");
-        addNumber("Numbers a &record", "--record-width", &SourceOptions::recordWidth, 2, 64,
+        addNumber("&Record width", "--record-width", &SourceOptions::recordWidth, 2, 64,
                   "As the .bin file suggests");
         addSwitch("The numbers of a .bin file are &doubles", "--doubles", &SourceOptions::doubles);
         addSwitch("Take &all text files as scans, whatever their names", "--all-files",

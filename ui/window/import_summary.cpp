@@ -11,7 +11,7 @@ namespace stipple::ui {
 void showImportSummary(Banner& banner, const SourceInfo& source, const QString& hint,
                        const std::function<void(ImportTopic, const SourceOptions&)>& change) {
     const QRegularExpression flags(R"( \(--[^)]*\))");
-    banner.showAdvice(linesText(source.account).remove(flags) + "\n\n" + hint);
+    banner.showAdvice((hint + "\n\n" + linesText(source.account).remove(flags)).trimmed());
     const SourceOptions options = choicesOf(source.reading);
     const auto offer = [&](const QString& text, ImportTopic topic, const SourceOptions& start) {
         banner.addButton(text + "…", [=] { change(topic, start); });

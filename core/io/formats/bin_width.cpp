@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace stipple {
@@ -54,13 +55,17 @@ bool ColumnPeriods::sweeps(int width) const {
 }
 
 bool ColumnPeriods::isWider(int width, int usual) const {
-    std::size_t records = 0, negative = 0, positive = 0;
+    std::size_t records = 0, negative = 0;
+    std::set<double> xs;
+    double lowest = 0, highest = 0;
     for (std::size_t i = 0; i + width <= values_.size(); i += width, ++records) {
-        if (std::min(values_[i + usual], values_[i + usual + 1]) < 0) return sweeps(width);
+        xs.insert(values_[i]);
         negative += std::min(values_[i], values_[i + 1]) < 0 ? 1 : 0;
-        positive += values_[i + usual] + values_[i + usual + 1] > 0 ? 1 : 0;
+        lowest = std::min({lowest, values_[i + usual], values_[i + usual + 1]});
+        highest = std::max({highest, values_[i + usual], values_[i + usual + 1]});
     }
-    return sweeps(width) || (5 * negative > records && positive > 0);
+    const bool grid = 4 * xs.size() < records, scores = lowest == 0 && highest > 0 && 5 * negative > records;
+    return !grid && (scores || sweeps(width));
 }
 
 bool ColumnPeriods::allow(int width) const {

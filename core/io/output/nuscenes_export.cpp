@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/io/arrays/label_arrays.h"
 #include "core/io/paths.h"
@@ -23,13 +24,22 @@ std::string textIn(const Json& row, const char* key) {
     return row.contains(key) && row[key].is_string() ? row[key].get<std::string>() : "";
 }
 
-void writeTable(ExportJob& job, const Path& table, const Json& rows) {
-    if (exists(table) && rowsOf(table) == rows) return;
-    OutputFile(job.output.stage(table)).append(rows.dump(0, ' ', false, Json::error_handler_t::replace));
+/// That of an earlier export, or else the source's.
+Path modelFor(const ExportJob& job, const Path& table) {
+    return exists(table) ? table : job.files.tables / table.filename();
 }
 
-/// The devkit wants a row for each file, and no other. It finds a row by the token of its scan. `files` has
-/// the tokens of those that are staged, by their path under `out`.
+void writeTable(ExportJob& job, const Path& table, const Json& rows) {
+    const Path model = modelFor(job, table);
+    if (rows != rowsOf(model)) {
+        OutputFile(job.output.stage(table)).append(rows.dump(0, ' ', false, Json::error_handler_t::replace));
+    } else if (model != table) {
+        OutputFile(job.output.stage(table)).copyRest(File(model, File::Mode::Read), 0);
+    }
+}
+
+/// The devkit wants a row for each file, once `out` is laid over the data set. It finds a row by the token of
+/// its scan. `files` has the tokens of those that are staged, by their path under `out`.
 void writeFileTable(ExportJob& job, const Path& out, const std::string& kind,
                     std::map<Path, std::string> files) {
     const Path version = job.files.tables.filename(), table = out / version / (kind + ".json");
@@ -39,25 +49,17 @@ void writeFileTable(ExportJob& job, const Path& out, const std::string& kind,
         if (extensionOf(file) == ".bin" || extensionOf(file) == ".npz")
             files.emplace(file.lexically_relative(out), name.substr(0, name.rfind('_')));
     }
-    Json rows = Json::array();
-    for (const Json& row : rowsOf(table)) {
-        const Path file = Path(textIn(row, "filename")).lexically_normal();
-        // The data set's own table keeps the rows of files that were not downloaded.
-        std::error_code missing;
-        if (files.erase(file) > 0 || exists(out / file, missing) || equivalent(out, job.files.root, missing))
-            rows.push_back(row);
-    }
+    Json rows = rowsOf(modelFor(job, table));
+    for (const Json& row : rows) files.erase(Path(textIn(row, "filename")).lexically_normal());
     for (const auto& [file, token] : files)
         rows.push_back({{"token", token}, {"sample_data_token", token}, {"filename", file.generic_string()}});
     writeTable(job, table, rows);
 }
 
 /// Boxes refer to the rows that there are, so those stay. Each gets an index, and each class a row.
-void writeCategories(ExportJob& job, const Path& out) {
-    const Path table = out / job.files.tables.filename() / "category.json";
-    Json rows = rowsOf(exists(table) ? table : job.files.tables / "category.json");
+void completeCategories(const Schema& schema, Json& rows) {
     std::map<ClassId, std::string> unlisted;
-    for (const ClassInfo& info : job.schema().classes) unlisted[info.id] = info.name;
+    for (const ClassInfo& info : schema.classes) unlisted[info.id] = info.name;
     std::vector<Json*> strangers;
     for (Json& row : rows) {
         const auto found =
@@ -77,13 +79,30 @@ void writeCategories(ExportJob& job, const Path& out) {
         if (const auto renamed =
                 numbered ? unlisted.extract(index.get<ClassId>()) : decltype(unlisted)::node_type()) {
             (*row)["name"] = renamed.mapped();
-        } else if (!numbered || job.schema().find(index)) {
+        } else if (!numbered || schema.find(index)) {
             (*row)["index"] = spare++;
         }
     }
     for (const auto& [id, name] : unlisted)
         rows.push_back(
             {{"token", fmt::format("{:032x}", id)}, {"name", name}, {"description", ""}, {"index", id}});
+}
+
+void writeCategories(ExportJob& job, const std::set<ClassId>& used, const Path& table) {
+    Json rows = rowsOf(modelFor(job, table));
+    const auto listed = [&](ClassId id) {
+        return std::ranges::any_of(rows, [&](const Json& row) {
+            return row.value("index", Json()) == id && textIn(row, "name") == job.schema().describe(id).name;
+        });
+    };
+    if (!std::ranges::all_of(rows, [](const Json& row) { return row.contains("index"); }) ||
+        !std::ranges::all_of(used, listed)) {
+        Schema schema = job.schema();
+        for (const ClassId id : used) {
+            if (!schema.find(id)) schema.classes.push_back(schema.describe(id));
+        }
+        completeCategories(schema, rows);
+    }
     writeTable(job, table, rows);
 
     const Schema preset = *findPreset("nuscenes");
@@ -125,9 +144,14 @@ void patchNuScenes(ExportJob& job, const Path& out) {
     // The first edition never read the panoptic labels, so it has nothing to put in their place.
     const bool unread =
         job.info.reading.edition == Edition::First && exists(job.files.tables / "panoptic.json");
-    bool withPanoptic = sourceHasPanoptic || exists(out / version / "panoptic.json");
-    for (const std::uint32_t scan : job.scans)
-        withPanoptic = std::ranges::any_of(labelsOf(job, scan), instanceOf) || withPanoptic;
+    bool withPanoptic = sourceHasPanoptic || exists(modelFor(job, out / version / "panoptic.json"));
+    std::set<ClassId> used;
+    for (const std::uint32_t scan : job.scans) {
+        for (const Label label : labelsOf(job, scan)) {
+            used.insert(classOf(label));
+            withPanoptic = withPanoptic || instanceOf(label) != 0;
+        }
+    }
     withPanoptic = withPanoptic && !unread;
 
     std::map<Path, std::string> classFiles, panopticFiles;
@@ -159,15 +183,7 @@ void patchNuScenes(ExportJob& job, const Path& out) {
     }
     writeFileTable(job, out, "lidarseg", classFiles);
     if (withPanoptic) writeFileTable(job, out, "panoptic", panopticFiles);
-    writeCategories(job, out);
-
-    std::error_code missing;
-    if (!equivalent(out, job.files.root, missing) &&
-        rowsOf(job.files.tables / "lidarseg.json").size() > job.scans.size()) {
-        job.note(
-            "These tables list only the exported labels. An export onto the data set itself keeps its other "
-            "rows.");
-    }
+    writeCategories(job, used, out / version / "category.json");
 }
 
 }  // namespace stipple

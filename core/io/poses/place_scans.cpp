@@ -185,7 +185,8 @@ void leaveUnposed(const SourceFiles& files, const SourceOptions& options, Source
         return;
     }
     info.posed = false;
-    if (info.scans.size() == 1 || info.warnings.size() > warned) return;
+    // The window's summary says so, and has buttons in place of flags.
+    if (info.scans.size() == 1 || info.warnings.size() > warned || options.asking) return;
     info.warnings.push_back(info.path.string() +
                             ": with no poses, its scans open one at a time; --poses, "
                             "--estimate-poses or --same-frame puts them together");

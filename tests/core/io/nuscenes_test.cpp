@@ -71,7 +71,9 @@ TEST_F(NuScenesSet, ExportsOfItsScenesAddUpToWhatTheDevkitLoads) {
     writeSet();
     exportTo(root, *scene("one"), labels);
     expectLoadable(2);
-    exportTo(root, *scene("two"), {{road, 0, 0, 0}});
+    exportTo(folder / "out", *scene("two"), {{road, 0, 0, 0}});
+    using enum std::filesystem::copy_options;
+    copy(folder / "out", root, recursive | overwrite_existing);
     expectLoadable(3);
     EXPECT_EQ(labelsOf(*scene("one")), labels);
 }
@@ -89,7 +91,8 @@ TEST_F(NuScenesSet, PanopticLabelsGiveTheInstancesWithOrWithoutLidarseg) {
     writeFile(root / "lidarseg/v1.0-mini/a_lidarseg.bin", "\x18\x11\x18\x18");
     EXPECT_THAT(labelsOf(*scene("one"))[0], ElementsAre(road, makeLabel(car, 999), road, road));
     exportTo(folder / "out", *scene("one"), labelsOf(*scene("one")));
-    for (const char* name : {"lidarseg/v1.0-mini/a_lidarseg.bin", "panoptic/v1.0-mini/a_panoptic.npz"})
+    for (const char* name : {"lidarseg/v1.0-mini/a_lidarseg.bin", "panoptic/v1.0-mini/a_panoptic.npz",
+                             "v1.0-mini/lidarseg.json"})
         EXPECT_EQ(readFile(folder / "out" / name), readFile(root / name));
 
     remove_all(root / "lidarseg");

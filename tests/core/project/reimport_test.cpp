@@ -101,7 +101,7 @@ TEST_F(Area, ReadingItAnewLosesNoEdit) {
         const auto replaced = again({.classes = "asprs"});
         EXPECT_EQ(replaced->folder(), home);
         applyScript(*replaced,
-                    R"({"op":"camera","eye":[9,9,90],"target":[9,9,0],"up":[0,1,0],"size":[64,48]})"
+                    R"({"op":"camera","eye":[9,9,90],"target":[9,9,0],"up":[0,1,0],"size":[64,48],"fov":60})"
                     "\n"
                     R"({"op":"label","shape":{"rectangle":[0,0,64,48]},"mode":"overwrite","class":6})");
         ASSERT_EQ(replaced->history().total, 1);
