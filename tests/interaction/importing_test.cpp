@@ -1,4 +1,5 @@
 #include <QComboBox>
+#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -58,6 +59,18 @@ TEST_F(Importing, TheSummaryOffersToChangeWhatWasTaken) {
     awaitProject([this] { return info().kind == SourceKind::Tiles; });
     EXPECT_EQ(session().project()->folder(), folder / "tiles.stipple");
     EXPECT_THAT(message(), HasSubstr("2 tiles of one area"));
+}
+
+TEST_F(Importing, ARefusalCanBeReadAndItsSourceTriedAgain) {
+    window->open(folder / "absent.las");
+    const QLabel& text = find<QLabel>("message");
+    waitUntil([&] { return text.isVisible() && text.height() >= text.fontMetrics().height(); },
+              "the refusal");
+    EXPECT_GT(text.width(), text.fontMetrics().horizontalAdvance("no such file or folder"));
+    press("ctrl+i");
+    awaitDialog();
+    EXPECT_THAT(find<QLineEdit>("source").text().toStdString(), HasSubstr("absent.las"));
+    press("Escape");
 }
 
 }  // namespace

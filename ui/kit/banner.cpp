@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QEvent>
+#include <QGridLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QStyle>
@@ -28,13 +29,14 @@ Banner::Banner(QWidget* parent)
     dismiss->setToolTip("Dismiss");
     dismiss->setFocusPolicy(Qt::NoFocus);
     connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
-    auto* layout = new QHBoxLayout(this);
+    // In a nested layout the text's height would be stale while the banner is hidden.
+    auto* layout = new QGridLayout(this);
     layout->setContentsMargins(12, 8, 6, 8);
-    auto* column = new QVBoxLayout;
-    column->addWidget(text_);
-    column->addLayout(buttons_);
-    layout->addLayout(column, 1);
-    layout->addWidget(dismiss, 0, Qt::AlignTop);
+    layout->addWidget(text_, 0, 0);
+    layout->addWidget(dismiss, 0, 1, Qt::AlignTop);
+    layout->addLayout(buttons_, 1, 0);
+    layout->setColumnStretch(0, 1);
+    buttons_->addStretch();
     parent->installEventFilter(this);
     hide();
 }
@@ -74,7 +76,7 @@ void Banner::addButton(const QString& text, const std::function<void()>& onClick
     QPushButton* button = pushButton(text, onClick);
     button->setObjectName(text);
     button->setFocusPolicy(Qt::NoFocus);
-    buttons_->addWidget(button);
+    buttons_->insertWidget(buttons_->count() - 1, button);
     button->show();
     place();
 }

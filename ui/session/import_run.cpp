@@ -18,9 +18,7 @@ bool hasWithheldPoints(const Project& project, const SourceInfo& source, Progres
 
 void leaveOutWithheldPoints(Session& session) {
     session.change([](SessionState& state) { state.workspace.play.fields[withheldField] = {0, 0}; });
-    Q_EMIT session.warned(
-        "The source marks some points as withheld, so a filter keeps them out of play. Its chip above the "
-        "view brings them back.");
+    Q_EMIT session.noted("Imported. The points that the source marks as withheld are filtered out");
 }
 
 }  // namespace
@@ -59,9 +57,9 @@ void ImportRun::start(std::shared_ptr<Importer> importer) {
             running->run(progress, showSegment);
             return [this, scans = session_.project()->info().scans.size(),
                     withheld = hasWithheldPoints(*session_.project(), running->source(), progress)] {
-                if (withheld) leaveOutWithheldPoints(session_);
                 Q_EMIT session_.noted(!isDrive(session_) ? "Imported"
                                                          : "Imported " + countText(scans, "scan"));
+                if (withheld) leaveOutWithheldPoints(session_);
             };
         } catch (const std::exception& error) {
             if (Project::isProject(session_.project()->folder())) throw;
