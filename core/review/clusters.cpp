@@ -24,6 +24,7 @@ int offsetOf(int direction, int axis) {
 
 /// The cells, of the brick in that direction, which touch any of `cells`.
 std::uint64_t reachOf(std::uint64_t cells, int direction) {
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; ++axis) {
         const int step = steps[axis], offset = offsetOf(direction, axis);
         const std::uint64_t low = lowFaces[axis], high = low << 3 * step;
@@ -38,6 +39,13 @@ struct PlaceHash {
     std::size_t operator()(const std::array<std::int32_t, 3>& place) const {
         const auto wide = [&](int axis) { return static_cast<std::uint64_t>(place[axis]); };
         return KeyHash()(wide(0) + (wide(1) << 21) + (wide(2) << 42));
+    }
+};
+
+/// The standard comparison calls memcmp().
+struct SamePlace {
+    bool operator()(const std::array<std::int32_t, 3>& one, const std::array<std::int32_t, 3>& other) const {
+        return one[0] == other[0] && one[1] == other[1] && one[2] == other[2];
     }
 };
 
@@ -59,7 +67,7 @@ double touchingDistance(const Project& project) {
 }
 
 /// The first brick at each.
-class ClusterGrid::Places : public tsl::robin_map<Place, std::uint32_t, PlaceHash> {};
+class ClusterGrid::Places : public tsl::robin_map<Place, std::uint32_t, PlaceHash, SamePlace> {};
 
 ClusterGrid::ClusterGrid(double cellSize)
     : cellSize_(cellSize), cellsInAUnit_(1 / cellSize), places_(std::make_unique<Places>()) {}
@@ -90,11 +98,9 @@ ClusterGrid::Cell ClusterGrid::add(const Vec3& position, std::uint64_t tag, std:
     const std::int32_t x = cellAt(position.x - origin_.x), y = cellAt(position.y - origin_.y),
                        z = cellAt(position.z - origin_.z);
     const Place place{x >> 2, y >> 2, z >> 2};
-    const auto isIt = [&](const Brick& last) {
-        return last.place[0] == place[0] && last.place[1] == place[1] && last.place[2] == place[2] &&
-               last.tag == tag;
-    };
-    if (lastBrick_ == none || !isIt(bricks_[lastBrick_])) lastBrick_ = brickAt(place, tag);
+    if (lastBrick_ == none || bricks_[lastBrick_].tag != tag ||
+        !SamePlace()(bricks_[lastBrick_].place, place))
+        lastBrick_ = brickAt(place, tag);
     const auto bit = static_cast<std::uint32_t>((x & 3) + 4 * (y & 3) + 16 * (z & 3));
     std::uint64_t& occupied = bricks_[lastBrick_].occupied;
     if ((occupied >> bit & 1) == 0) {

@@ -26,17 +26,33 @@ LabelPairs pairsOf(const std::vector<Label>& ours, const std::vector<Label>& the
 std::map<Label, Label> objectsHere(ProjectChange& change, const Project& project, const RivalLabels& theirs,
                                    const PointQuery& query, Progress& progress) {
     std::set<Label> wanted;
-    std::map<Label, Tally> ours;
+    Box bounds;
     std::mutex mutex;
     forEachMatch(project, query, progress, [&](NodeAccess& node, const Slots& members) {
         const std::vector<Label> labels = theirs.of(node.id());
-        if (labels.empty()) return;
-        const LabelPairs pairs = pairsOf(node.labels().labels, labels);
         const std::lock_guard lock(mutex);
-        for (const std::uint32_t slot : members) {
-            if (instanceOf(labels[slot]) != 0 && theirs.differ(node.labels().labels[slot], labels[slot]))
-                wanted.insert(labels[slot]);
+        for (const std::uint32_t slot : labels.empty() ? Slots() : members) {
+            if (instanceOf(labels[slot]) == 0 || !theirs.differ(node.labels().labels[slot], labels[slot]))
+                continue;
+            wanted.insert(labels[slot]);
+            bounds.extend(node.geometry().position(slot));
         }
+    });
+    if (wanted.empty()) return {};
+
+    // The rest of such an object lies near, in the same scans or in those just before and after.
+    constexpr double reach = 15;
+    std::vector<NodeId> near =
+        queryInPlay(project, {.clip = grown(bounds, reach * touchingDistance(project))}).nodes;
+    std::erase_if(near, [&](NodeId node) {
+        return project.info().kind == SourceKind::Drive &&
+               (segmentOf(node) + 1 < segmentOf(query.nodes.front()) ||
+                segmentOf(node) > segmentOf(query.nodes.back()) + 1);
+    });
+    std::map<Label, Tally> ours;
+    forEachNode(project, near, false, progress, [&](NodeAccess& node) {
+        const LabelPairs pairs = pairsOf(node.labels().labels, theirs.of(node.id()));
+        const std::lock_guard lock(mutex);
         for (const auto& [pair, points] : pairs) {
             if (classOf(pair.first) == classOf(pair.second) && instanceOf(pair.first) != 0)
                 ours[pair.second].add(pair.first, static_cast<std::int64_t>(points));

@@ -189,9 +189,11 @@ private:
         const auto take = [&](const ObjectRecord& their, const ObjectRecord* was) {
             const std::optional<Label> label = labelHere(their, was, table);
             if (!label) return;
+            // We have changed nothing of an object that is new here.
+            const bool isNew = !table.find(*label) && change_.project().counts->total().pointsOf(*label) == 0;
+            const ObjectRecord from = was != nullptr && !isNew ? *was : ObjectRecord();
             putRecord(change_, table, project_.info(),
-                      threeWay(table.describe(*label), was != nullptr ? *was : ObjectRecord(), their, winner_,
-                               covered_, schema));
+                      threeWay(table.describe(*label), from, their, winner_, covered_, schema));
         };
         for (const ObjectRecord& their : theirs_.objects({})) {
             const auto was = base.records().find(their.id);

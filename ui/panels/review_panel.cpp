@@ -164,11 +164,11 @@ private:
         QString text = QString::fromStdString(visited_->message) + '\n';
         if (detour_ && detour_->second == session_.state().scans.window())
             text += "To show it, edits now touch " +
-                    windowText(detour_->second, session_.project()->info().scans.size()) + ". ";
+                    windowText(detour_->second, session_.project()->info().scans.size()) + '\n';
         const auto key = [this](const char* id) { return workbench_.commands()[id]->shortcut().toString(); };
         if (canFix())
             text +=
-                "Enter " + QString::fromStdString(fixFor(*visited_, *session_.project()->schema())) + ", ";
+                "Enter " + QString::fromStdString(fixFor(*visited_, *session_.project()->schema())) + '\n';
         return text + key("review.ignore-finding") + " ignores it, " + key("review.next-finding") +
                " goes on, Esc leaves";
     }

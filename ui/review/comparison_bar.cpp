@@ -33,6 +33,13 @@ ComparisonBar::ComparisonBar(Workbench& workbench)
         if (visited_) paintRingRound(painter, projection, visited_->bounds, devicePixelRatio());
     });
     connect(&session_, &Session::projectChanged, this, &ComparisonBar::followEdits);
+    // The filter bar can take the highlight away too.
+    connect(&session_, &Session::stateChanged, this, [this] {
+        if (!live_ || shown_ != Shown::Differences || session_.state().hasMark(MarkKind::Disagreements))
+            return;
+        shown_ = Shown::Ours;
+        workbench_.commands().refresh();
+    });
     connect(&session_, &Session::hoverChanged, this, &ComparisonBar::followCursor);
 }
 
@@ -65,10 +72,11 @@ void ComparisonBar::bindActions() {
 void ComparisonBar::layOut() {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(8, 3, 8, 3);
-    for (QLabel* label : {status_, underCursor_})
-        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    row->addWidget(status_, 3);
-    row->addWidget(underCursor_, 2);
+    status_->setMinimumWidth(1);
+    underCursor_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    row->addWidget(status_);
+    row->addSpacing(12);
+    row->addWidget(underCursor_, 1);
     for (const auto& [id, text] : {std::pair{"review.differences", "Differences"},
                                    {"review.flip", "Theirs"},
                                    {"review.next-difference", "Next"},
@@ -163,8 +171,8 @@ void ComparisonBar::followCursor() {
 void ComparisonBar::display(Shown shown) {
     shown_ = shown;
     live_->show(shown == Shown::Theirs);
-    session_.change([](SessionState& state) { state.workspace.display.labels = true; });
     refresh();
+    session_.change([](SessionState& state) { state.workspace.display.labels = true; });
     Q_EMIT session_.cloudChanged();
 }
 
@@ -274,7 +282,7 @@ QString ComparisonBar::caption() const {
     if (live_ && shown_ == Shown::Theirs)
         lines << "These are their labels. " + key("review.flip") + " shows ours";
     if (visited_) {
-        lines << "A difference of " + countText(visited_->points, "point") + ". Enter takes theirs, " +
+        lines << "A difference of " + countText(visited_->points, "point") + ". Enter takes theirs\n" +
                      key("review.next-difference") + " goes on, Esc leaves";
     }
     return lines.join('\n');

@@ -69,7 +69,7 @@ void Edits::report(const QString& title, const Outcome& outcome) {
         locked << labelText(*session_.project()->schema(), id);
     Q_EMIT session_.noted(outcomeText(title, outcome) +
                           (outcome.stepped || locked.empty() ? "" : ". Locked: " + locked.join(", ")));
-    if (!outcome.notes.empty()) Q_EMIT session_.warned(linesText(outcome.notes));
+    if (!outcome.notes.empty() && !outcome.merge) Q_EMIT session_.warned(linesText(outcome.notes));
     if (outcome.stepped) backUp();
 }
 

@@ -147,9 +147,9 @@ TEST_F(ThreeWay, ClassesRemarksBoxesAndAttributesComeAlongWithTheirDeletions) {
     perform(*ours, command::SetAttribute{{car(1)}, "colour", std::string("blue")});
     perform(*theirs, command::SetAttribute{{car(1)}, "doing", std::string("parking"), 5});
     perform(*theirs, command::SetAttribute{{car(2)}, "colour", std::string("green")});
-    label(*theirs, 1, {}, makeLabel(18, 2));
     const Label boxOnly = perform(*theirs, command::SetBox{10, 4, box}).target;
     label(*ours, 5, {}, boxOnly);
+    label(*theirs, 1, {}, makeLabel(18, 2));
     perform(*theirs, command::DeleteRemark{1});
     perform(*theirs, command::ChangeRemark{.id = 3, .resolved = true});
     perform(*theirs, command::AddRemark{{"new", 2, placeOfThing(1)}});
