@@ -7,6 +7,16 @@
 namespace stipple {
 namespace {
 
+struct CutTuning {
+    /// How much slower the front from an exclusion is.
+    double handicap = 1.5;
+    /// A link parts two things when it has this share of the usual strength, and the strength beyond it is
+    /// this many times its own.
+    double weakness = 0.2;
+    double recovery = 2;
+};
+constexpr CutTuning tuning;
+
 Vec3 squashed(const Vec3& position) {
     return {position.x, position.y, position.z / 2};
 }
@@ -86,7 +96,6 @@ void Pieces::measureGaps(int number, double reach, const std::vector<bool>& take
 std::vector<int> Pieces::cutOff(const std::vector<int>& wanted, const std::vector<int>& unwanted) {
     // Two fronts race over the piece. Long steps and thin places hold them up, so that is where they meet.
     // The unwanted one is the slower, so that with no such place an exclusion takes too little, not too much.
-    constexpr double handicap = 1.5;
     using Arrival = std::tuple<double, bool, int>;
     std::priority_queue<Arrival, std::vector<Arrival>, std::greater<>> fronts;
     for (const int voxel : wanted) fronts.emplace(0, true, voxel);
@@ -100,7 +109,7 @@ std::vector<int> Pieces::cutOff(const std::vector<int>& wanted, const std::vecto
         reached[voxel] = true;
         if (!isWanted) part.push_back(voxel);
         neighbours_.within(voxels_.centres[voxel], touching_, found_);
-        const double slowness = (isWanted ? 1 : handicap) / static_cast<double>(found_.places.size());
+        const double slowness = (isWanted ? 1 : tuning.handicap) / static_cast<double>(found_.places.size());
         for (std::size_t place = 0; place < found_.places.size(); ++place) {
             const double step = found_.squaredDistances[place];
             if (!reached[found_.places[place]])
@@ -118,8 +127,6 @@ std::vector<int> Pieces::cutOff(const std::vector<int>& wanted, const std::vecto
 std::vector<int> Pieces::carveOut(int seed, const std::function<bool(const Extent&)>& fits, double shortest) {
     // The part grows by its strongest link, as in Prim's algorithm. A link is as strong as the points round
     // its far end are many, which they are not in leaves, wire or the fringe where two things meet.
-    constexpr double weakness = 0.2;
-    constexpr double recovery = 2;
     std::priority_queue<std::pair<double, int>> front;
     front.emplace(infinity, seed);
     std::vector<bool> queued(voxelCount());
@@ -143,8 +150,8 @@ std::vector<int> Pieces::carveOut(int seed, const std::function<bool(const Exten
         if (strength < weakest.first && extent.footprint.length() >= shortest)
             weakest = {strength, order.size()};
         // Past a weak link, strength that comes back is another thing.
-        if (weakest.second > 0 && strength > recovery * weakest.first &&
-            weakest.first < weakness * std::exp(logStrengths / points) && cut.second == 0)
+        if (weakest.second > 0 && strength > tuning.recovery * weakest.first &&
+            weakest.first < tuning.weakness * std::exp(logStrengths / points) && cut.second == 0)
             cut = weakest;
         order.push_back(voxel);
         points += points_[voxel];

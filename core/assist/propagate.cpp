@@ -10,28 +10,32 @@
 namespace stipple {
 namespace {
 
-// Lengths are in metres.
-constexpr int voters = 5;
-constexpr double majority = 0.8;
-/// How far a label carries. The ground is seen in rings that lie far apart, and changes slowly between them.
-constexpr double reachOnGround = 1.5;
-constexpr double reachElsewhere = 0.6;
-/// Within this a voter is as good as in the same place.
-constexpr double scannerNoise = 0.05;
+/// Lengths are in metres.
+struct PropagationTuning {
+    int voters = 5;
+    double majority = 0.8;
+    /// How far a label carries. The ground is seen in rings that lie far apart, and changes slowly between
+    /// them.
+    double reachOnGround = 1.5;
+    double reachElsewhere = 0.6;
+    /// Within this a voter is as good as in the same place.
+    double scannerNoise = 0.05;
+};
+constexpr PropagationTuning tuning;
 
 /// A labelled object that moves.
 struct Mover {
     Mover(Label object, Track stances, std::span<const Vec3> own)
         : label(object),
           track(std::move(stances)),
-          bounds(grown(boundsOf(own), reachElsewhere)),
+          bounds(grown(boundsOf(own), tuning.reachElsewhere)),
           shape(own) {}
 
     bool covers(const Sample& sample) const {
         const auto stance = track.find(sample.scan);
         if (stance == track.end() || sample.height.ground) return false;
         const Vec3 own = stance->second.toOwn(sample.position);
-        return bounds.contains(own) && shape.distanceTo(own) < reachElsewhere;
+        return bounds.contains(own) && shape.distanceTo(own) < tuning.reachElsewhere;
     }
 
     Label label;
@@ -65,12 +69,15 @@ public:
 
     /// Unlabelled points vote too, so that a label does not spread over what the user left alone.
     void vote(const Sample& sample, Neighbours::Found& found, Ballot& ballot) const {
-        const auto weightAt = [](double squared) { return 1 / (squared + scannerNoise * scannerNoise); };
+        const auto weightAt = [](double squared) {
+            return 1 / (squared + tuning.scannerNoise * tuning.scannerNoise);
+        };
         for (const Mover& mover : movers_) {
-            if (mover.covers(sample)) ballot.add(mover.label, voters * weightAt(scannerNoise * scannerNoise));
+            if (mover.covers(sample))
+                ballot.add(mover.label, tuning.voters * weightAt(tuning.scannerNoise * tuning.scannerNoise));
         }
-        const double reach = sample.height.ground ? reachOnGround : reachElsewhere;
-        neighbours_->nearest(sample.position, voters, found);
+        const double reach = sample.height.ground ? tuning.reachOnGround : tuning.reachElsewhere;
+        neighbours_->nearest(sample.position, tuning.voters, found);
         for (std::size_t place = 0; place < found.places.size(); ++place) {
             const Sample& voter = still_[found.places[place]];
             const double squared = found.squaredDistances[place];
@@ -119,7 +126,7 @@ Proposal propagate(const Project& project, const Play& play, const std::set<std:
         const auto choose = [&](const Sample& sample, Neighbours::Found& scratch) {
             Ballot ballot;
             for (const auto& [number, teacher] : teachers) teacher.vote(sample, scratch, ballot);
-            const std::optional<Label> label = ballot.winner(majority);
+            const std::optional<Label> label = ballot.winner(tuning.majority);
             return label && !schema->isUnlabelled(classOf(*label)) ? label : std::nullopt;
         };
         proposal.add(samples, chooseLabels(samples, choose, progress));

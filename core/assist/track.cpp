@@ -10,22 +10,35 @@
 namespace stipple {
 namespace {
 
-// In metres and seconds.
-constexpr double usualScanPeriod = 0.1;
-constexpr double fastest = 40;
-/// How far a velocity that was measured between scans may be out.
-constexpr double speedError = 5;
-constexpr double longestOcclusion = 1;
-/// Whether an object moves is judged over this many scans each way.
-constexpr std::size_t trialScans = 5;
-/// The share of the model that must be found in a scan for the object to be in sight.
-constexpr double inSight = 0.3;
+/// In metres and seconds.
+struct TrackTuning {
+    double usualScanPeriod = 0.1;
+    double fastest = 40;
+    /// How far a velocity that was measured between scans may be out.
+    double speedError = 5;
+    double longestOcclusion = 1;
+    /// Whether an object moves is judged over this many scans each way.
+    std::size_t trialScans = 5;
+    /// The share of the model that must be found in a scan for the object to be in sight.
+    double inSight = 0.3;
+    /// In a sketch of the object.
+    std::size_t mostPoints = 120;
+    /// What is slower stands still.
+    double slowest = 0.5;
+    double longestReach = 10;
+    /// A lost object keeps its course for this many scans.
+    std::size_t coastingScans = 2;
+    std::size_t rememberedViews = 4;
+    /// With this share found where it stood, no track is tried.
+    double plainlyStill = 0.85;
+};
+constexpr TrackTuning tuning;
 
 /// Evenly spread, and few enough to try every shift.
 std::vector<Vec3> sketchOf(std::span<const Vec3> points) {
-    constexpr std::size_t mostPoints = 120;
     std::vector<Vec3> sketch(points.begin(), points.end());
-    for (double side = 0.1; sketch.size() > mostPoints; side *= 1.3) sketch = Voxels(points, side).centres;
+    for (double side = 0.1; sketch.size() > tuning.mostPoints; side *= 1.3)
+        sketch = Voxels(points, side).centres;
     return sketch;
 }
 
@@ -52,7 +65,7 @@ struct Drive {
         const double steps = static_cast<double>(to) - from;
         const double period =
             scans[from].time && scans[to].time ? (*scans[to].time - *scans[from].time) / steps : 0;
-        return steps * (period > 0.01 && period < 1 ? period : usualScanPeriod);
+        return steps * (period > 0.01 && period < 1 ? period : tuning.usualScanPeriod);
     }
 };
 
@@ -71,21 +84,19 @@ public:
     double fit() const { return fit_; }
 
     /// Whether its first two steps have found it all but where it was.
-    bool staysPut() const {
-        constexpr double slowest = 0.5;
-        return views_.size() == 3 && velocity_->norm() < slowest;
-    }
+    bool staysPut() const { return views_.size() == 3 && velocity_->norm() < tuning.slowest; }
 
     /// False once the object is lost.
     bool step(std::uint32_t scan) {
         const double seconds = drive_.seconds(lastSeen_, scan);
-        if (!unseen_.empty() && std::abs(seconds) > longestOcclusion + usualScanPeriod) return false;
+        if (!unseen_.empty() && std::abs(seconds) > tuning.longestOcclusion + tuning.usualScanPeriod)
+            return false;
         const Stance last = track_.at(lastSeen_);
         const Stance guess{last.origin + velocity_.value_or(Vec3{}) * seconds, last.yaw};
-        constexpr double longestReach = 10;
         const double reach = std::min(
-            longestReach,
-            0.2 + std::abs(seconds) * (velocity_ ? speedError / std::sqrt(1.0 + unseen_.size()) : fastest));
+            tuning.longestReach,
+            0.2 + std::abs(seconds) *
+                      (velocity_ ? tuning.speedError / std::sqrt(1.0 + unseen_.size()) : tuning.fastest));
         const std::vector<Vec3> sketch = model();
         const Box area = grown(guess.toWorld(boundsOf(sketch)), reach + 1);
         const Samples samples = drive_.standingIn(scan, area);
@@ -96,11 +107,10 @@ public:
             refineStance(sketch, scene, neighbours, searchShift(sketch, scene, guess, reach));
         const double share = std::max(coverage(sketch, neighbours, found),
                                       coverage(sketchOf(views_.back()), neighbours, found));
-        const Samples body = share < inSight ? Samples() : bodyIn(samples, found);
+        const Samples body = share < tuning.inSight ? Samples() : bodyIn(samples, found);
         if (body.empty()) {
             unseen_.push_back(scan);
-            constexpr std::size_t coastingScans = 2;
-            if (velocity_ && unseen_.size() <= coastingScans) track_[scan] = guess;
+            if (velocity_ && unseen_.size() <= tuning.coastingScans) track_[scan] = guess;
             return true;
         }
         fit_ += coverage(firstSketch_, neighbours, found);
@@ -164,8 +174,7 @@ private:
         std::vector<Vec3> view;
         for (const Sample& sample : body) view.push_back(stance.toOwn(sample.position));
         views_.push_back(Voxels(view, 0.1).centres);
-        constexpr std::size_t rememberedViews = 4;
-        if (views_.size() > rememberedViews) views_.pop_front();
+        if (views_.size() > tuning.rememberedViews) views_.pop_front();
     }
 
     const Drive& drive_;
@@ -209,7 +218,7 @@ Track follow(const Project& project, const Play& play, const Samples& body, cons
         {{here + 1, scans.end()}, {std::make_reverse_iterator(here), scans.rend()}}};
     if (ways[0].size() < ways[1].size()) std::swap(ways[0], ways[1]);
     const auto trialOf = [](std::span<const std::uint32_t> way) {
-        return way.first(std::min(trialScans, way.size()));
+        return way.first(std::min(tuning.trialScans, way.size()));
     };
 
     const std::vector<Vec3> sketch = sketchOf(Voxels(positionsOf(standing), 0.1).centres);
@@ -223,8 +232,7 @@ Track follow(const Project& project, const Play& play, const Samples& body, cons
             ++trials;
         }
     }
-    constexpr double plainlyStill = 0.85;
-    if (stillFit >= plainlyStill * trials) return {};
+    if (stillFit >= tuning.plainlyStill * trials) return {};
 
     const Stance start{{bounds.centre().x, bounds.centre().y, groundUnder(standing)}};
     std::array followers{Follower(drive, standing, start), Follower(drive, standing, start)};
@@ -245,7 +253,7 @@ Track follow(const Project& project, const Play& play, const Samples& body, cons
     if (furthest < 0.3 || followers[0].fit() + followers[1].fit() < 1.25 * stillFit) return {};
 
     parallelFor(2, [&](std::size_t way) {
-        for (std::size_t next = trialScans; next < ways[way].size() && going[way]; ++next)
+        for (std::size_t next = tuning.trialScans; next < ways[way].size() && going[way]; ++next)
             going[way] = followers[way].step(ways[way][next]);
     });
     Track track = followers[0].track();

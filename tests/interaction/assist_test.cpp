@@ -81,10 +81,10 @@ TEST_F(Assisting, TheWheelWidensTheGapBetweenConnectedPointsAndStepsThroughObjec
 
 TEST_F(Assisting, AnObjectOfAClassThatIsNotCountableGetsNoInstance) {
     openYard();
-    press("8 y");
+    press("4 y");
     clickOn(onTheCar);
     press("Return");
-    EXPECT_EQ(exported(), "car 80");
+    EXPECT_EQ(exported(), "car 50");
 }
 
 TEST_F(Assisting, LearningLabelsNothingUntilItIsAcceptedAsOneStep) {
