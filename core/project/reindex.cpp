@@ -16,7 +16,8 @@ constexpr std::string_view geometryPrefix = "geometry-";
 /// 0 for a folder that holds no geometry.
 int generationOf(const Path& folder) {
     const std::string name = folder.filename();
-    return name.starts_with(geometryPrefix) ? std::atoi(&name[geometryPrefix.size()]) : 0;
+    if (!name.starts_with(geometryPrefix)) return 0;
+    return static_cast<int>(std::strtol(&name[geometryPrefix.size()], nullptr, 10));
 }
 
 std::vector<Path> geometryFoldersIn(const Path& folder) {
