@@ -16,6 +16,7 @@ from statistics import median
 from bench_files import measure_cold_import, measure_laz, measure_survey
 from bench_runs import BIN, LABEL, STIPPLE, Column, Run, camera, copy_seconds, info_of, json_lines, label_everything, median_run, run
 
+# Playing, checking and building columns take too long on a larger drive.
 PLAYED_SCANS = 1000
 
 
@@ -144,7 +145,7 @@ def measure_drive(sequence: Path, scratch: Path, baselines: Baselines | None) ->
         "Label every point; undo that": f"{edit['ms'] / 1000:.2f} s; {undo['ms'] / 1000:.2f} s",
         "Peak MB: import, view, edit, export": f"{imported.peak_mb:.0f}, {window['peak_rss_mb']}, {whole.peak_mb:.0f}, {export_mb:.0f}",
     }
-    column |= measure_columns(project, info["scans"], drawn)
+    column |= measure_columns(project, info["scans"], drawn) if info["scans"] <= PLAYED_SCANS else {}
     column |= measure_gpu(project) if first else {}
     column |= measure_check(project, imported) if info["scans"] <= PLAYED_SCANS else {}
     column |= measure_playing(project) if info["scans"] == PLAYED_SCANS else {}
@@ -166,9 +167,25 @@ def print_table(columns: list[Column]) -> None:
     print(flush=True)
 
 
+def report_files(sequence: Path, scratch: Path, baselines: Baselines) -> None:
+    print(
+        f"Baselines, in M points/s: PCL's octree {baselines.octree / 1e6:.1f}, the flat loop",
+        f"{baselines.flat_loop / 1e6:.0f}, vtkPolyDataMapper {baselines.mapper / 1e6:.1f}.\n",
+    )
+    files = {"Work": "Result"}
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        files |= measure_cold_import(sequence, Path(folder))
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        files |= measure_laz(sequence, Path(folder))
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        files |= measure_survey(Path(folder), baselines.octree)
+    print_table([files])
+
+
 def main() -> None:
     sequences = [Path(name) for name in sys.argv[2:]]
-    columns, baselines = [], None
+    columns: list[Column] = []
+    baselines = None
     print(describe_machine(), end="\n\n", flush=True)
     with tempfile.TemporaryDirectory(prefix="stipple-bench-") as name:
         scratch = Path(name)
@@ -177,24 +194,12 @@ def main() -> None:
             sequences.append(scratch / scans)
         for sequence in sequences:
             column, baselines = measure_drive(sequence, scratch, baselines)
-            columns.append(column)
             # The whole run takes long, so each drive's figures are shown as they come.
             print(json.dumps(column, indent=1), file=sys.stderr)
-        assert baselines is not None
-        print_table(columns)
-        print(
-            f"Baselines, in M points/s: PCL's octree {baselines.octree / 1e6:.1f}, the flat loop",
-            f"{baselines.flat_loop / 1e6:.0f}, vtkPolyDataMapper {baselines.mapper / 1e6:.1f}.\n",
-            flush=True,
-        )
-        files = {"Work": "Result"}
-        with tempfile.TemporaryDirectory(dir=scratch) as folder:
-            files |= measure_cold_import(sequences[0], Path(folder))
-        with tempfile.TemporaryDirectory(dir=scratch) as folder:
-            files |= measure_laz(sequences[0], Path(folder))
-        with tempfile.TemporaryDirectory(dir=scratch) as folder:
-            files |= measure_survey(Path(folder), baselines.octree)
-        print_table([files])
+            if not columns:
+                report_files(sequence, scratch, baselines)
+            columns.append(column)
+    print_table(columns)
 
 
 if __name__ == "__main__":

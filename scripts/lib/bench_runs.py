@@ -45,9 +45,9 @@ def run(*command: str | Path, lines: list[Json] | None = None) -> Run:
 
 
 def median_run(*command: str | Path, makes: Path) -> Run:
-    """The median of as many as five runs, which stop once they have taken 10 seconds."""
+    """The median of as many as five runs, which stop once they have taken 5 seconds."""
     runs: list[Run] = []
-    while len(runs) < 5 and sum(done.seconds for done in runs) < 10:
+    while len(runs) < 5 and sum(done.seconds for done in runs) < 5:
         if makes.is_dir():
             shutil.rmtree(makes)
         makes.unlink(missing_ok=True)

@@ -142,6 +142,15 @@ TEST_F(CommandLine, LabelsExportsComparesAndMergesTheSampleDrive) {
     EXPECT_EQ(json::parse(succeed({"compare", "a street", "project", "--json"}))["miou"], 1);
 }
 
+TEST_F(CommandLine, BenchMeasuresBothBackEndsOrSaysWhyNot) {
+    const json figures = json::parse(succeed({"bench", "project", "--json"}));
+    EXPECT_EQ(figures.at("points"), json::parse(succeed({"info", "project", "--json"}))["points"]);
+    EXPECT_GT(figures.at("frame_points"), 0);
+    EXPECT_GT(figures.at("cpu_frames_per_second"), 0);
+    EXPECT_NE(figures.contains("gpu_failure"), figures.contains("mapper_frames_per_second"));
+    EXPECT_THAT(run({"bench", "a street"}).err, HasSubstr("import it first"));
+}
+
 TEST_F(CommandLine, ExitsWithOneForBadInputAndTwoForWrongUsage) {
     EXPECT_EQ(run({"import", "a street"}).status, 2);
     EXPECT_EQ(run({"info", "project", "--colour"}).status, 2);
