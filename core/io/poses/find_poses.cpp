@@ -124,6 +124,7 @@ Path findOtherPoseFile(const SourceFiles& files, std::span<const Scan> scans) {
 
 std::vector<ScanPose> viewpointsOf(const SourceFiles& files) {
     std::vector<ScanPose> poses;
+    poses.reserve(files.scans.size());
     for (const ScanFiles& scan : files.scans) poses.push_back({scan.cloud->layout().viewpoint});
     if (std::ranges::count(poses, poses[0].pose, &ScanPose::pose) == std::ssize(poses)) return {};
     return poses;

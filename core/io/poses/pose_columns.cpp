@@ -15,7 +15,7 @@ namespace {
 
 /// Such as "qw" for EuRoC's "q_RS_w []" and ROS's "field.pose.orientation.w".
 std::string roleOf(std::string_view heading) {
-    const std::string name = plainName(heading);
+    std::string name = plainName(heading);
     const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
     if (name == "roll" || name == "pitch" || name == "yaw") return name;
     if (name == "t" || has("time") || has("stamp")) return "time";

@@ -255,6 +255,7 @@ std::vector<NumberRow> readDates(const Path& file) {
         if (holdsNoData(line->text)) continue;
         const std::string text(line->text);
         int year = 0, month = 0, day = 0, hour = 0, minute = 0, secondsAt = 0;
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the widths bound each number.
         std::sscanf(text.c_str(), "%4d-%2d-%2d %2d:%2d:%n", &year, &month, &day, &hour, &minute, &secondsAt);
         const auto date = std::chrono::year(year) / month / day;
         const auto rest = secondsAt > 0 && date.ok() ? parseNumber(text.substr(secondsAt)) : std::nullopt;
@@ -293,6 +294,7 @@ std::vector<PoseReading> readPoses(const Path& file, std::span<const Scan> scans
             {"", matchRows(file, usualRows(file, rows), scans, numberIsLine, width == tumWidth, warnings)}};
 
     std::vector<PoseReading> readings;
+    readings.reserve(forms.size());
     std::vector<std::string> repeated;
     for (const std::string& form : forms) {
         readings.push_back({form,

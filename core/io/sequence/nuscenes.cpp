@@ -156,6 +156,7 @@ std::vector<Path> labelNames(const Scene& scene, const std::string& kind, std::s
         });
     }
     std::vector<Path> inOrder;
+    inOrder.reserve(scene.frames.size());
     for (const Frame& frame : scene.frames) inOrder.push_back(names[frame.token]);
     return inOrder;
 }
