@@ -17,7 +17,7 @@ namespace stipple {
 enum class Winner { Ours, Theirs };
 
 template <typename Value>
-const Value& threeWay(const Value& ours, const Value& base, const Value& theirs, Winner winner) {
+Value threeWay(const Value& ours, const Value& base, const Value& theirs, Winner winner) {
     return theirs != base && (ours == base || winner == Winner::Theirs) ? theirs : ours;
 }
 

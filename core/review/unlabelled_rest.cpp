@@ -34,6 +34,8 @@ UnlabelledRest restOf(Near& near, const RestProbe& probe, const Vec3& up, double
 
     ClusterGrid grid(widestGap * touching);
     std::vector<ClusterGrid::Cell> objectCells, otherCells;
+    objectCells.reserve(near.object.size());
+    otherCells.reserve(near.unlabelled.size());
     for (const Vec3& position : near.object) objectCells.push_back(grid.add(position, 0, 0));
     for (const Near::Point& point : near.unlabelled) otherCells.push_back(grid.add(point.position, 0, 0));
     const std::vector<Cluster> clusters = grid.clusters();
