@@ -14,8 +14,6 @@ struct BodyTuning {
     /// Glass, dark paint and shadows leave gaps this wide within one vehicle.
     double widestGap = 1.0;
     double gapPerLength = 0.3;
-    /// A shadow may cut a vehicle this far in two. Only the class tells that from two smaller things.
-    double widestShadow = 2;
     /// Below this looseness, as in a room, nothing is joined across a gap unless it lies within the outline.
     double leastBridging = 0.6;
     /// How far a click reaches where there is no piece for it to take or leave as a whole.
@@ -52,14 +50,13 @@ bool belongs(const Extent& body, const Extent& piece, double gap, const ThingKin
     if (kind.most.holds(body) && !kind.most.holds(both)) return false;
     const bool inOutline = both.footprint.length() < body.footprint.length() + 0.15 &&
                            both.footprint.width() < body.footprint.width() + 0.15;
-    const bool near = gap <= tuning.widestGap * looseness * looseness;
-    if (near && inOutline && piece.bottom < body.top + 0.4 && piece.top < body.top + 0.8) return true;
+    if (inOutline && piece.bottom < body.top + 0.4 && piece.top < body.top + 0.8) return true;
     if (looseness < tuning.leastBridging) return false;
     const bool onlyAPart = kind.form == Form::Vehicle && body.footprint.length() < kind.shortest;
     if (onlyAPart && car.holds(both) && piece.top < std::max(body.top + 0.2, 1.7) &&
         !(slender(piece) && piece.top > body.top))
         return true;
-    if (!near || slender(body) || slender(piece) ||
+    if (slender(body) || slender(piece) ||
         gap > looseness * tuning.gapPerLength * std::max(both.footprint.length(), 1.5))
         return false;
     return body.top > car.height ? lorry.holds(both) && both.top < body.top + 0.5 : car.holds(both);
@@ -143,8 +140,7 @@ private:
         members_.insert(number);
         for (const int voxel : pieces_[number].voxels) taken_[voxel] = true;
         extent_ = extent_.joined(pieces_[number].extent);
-        const bool onlyAPart = kind_.form == Form::Vehicle && extent_.footprint.length() < kind_.shortest;
-        const double reach = (onlyAPart ? tuning.widestShadow : tuning.widestGap) * looseness_ * looseness_;
+        const double reach = tuning.widestGap * looseness_ * looseness_;
         if (lorry.holds(extent_)) pieces_.measureGaps(number, reach, taken_, gaps_);
     }
 

@@ -23,8 +23,6 @@ struct GroundTuning {
     /// The slope that is assumed at most where the ground cannot be seen.
     float hiddenSlope = 0.1F;
     float kerbHeight = 0.15F;
-    /// A wide sheet may lie this far above the ground beside it, behind a low wall.
-    float terraceStep = 0.55F;
     /// A smaller sheet may be a reflection below the road, so nothing is measured against it.
     int trustedCells = 30;
     /// How far the ground's points lie above and below its level: in the open, and at the foot of something
@@ -139,31 +137,6 @@ Grid<Ceiling> ceilingsOf(const Grid<float>& floors, DisjointSets& sheets, int fe
     return ceilings;
 }
 
-/// Puts back the wide sheets that lie about level with the kept ground along a side, as a lawn does behind a
-/// fence. A sunken drive nearby makes those look like roofs.
-void keepLevelNeighbours(const Grid<float>& floors, DisjointSets& sheets, Grid<float>& kept) {
-    const auto meetsLevel = [&](int x, int y) {
-        for (const auto& [dx, dy] : earlierNeighbours) {
-            for (int step = -tuning.longestStride; step <= tuning.longestStride; ++step) {
-                if (kept.contains(x + step * dx, y + step * dy) &&
-                    std::abs(kept(x + step * dx, y + step * dy) - floors(x, y)) <= tuning.terraceStep)
-                    return true;
-            }
-        }
-        return false;
-    };
-    std::vector<int> meetings(floors.size());
-    for (int at = 0; at < floors.size(); ++at) {
-        if (kept[at] == noHeight && floors[at] != noHeight && sheets.sizeOf(at) >= tuning.trustedCells &&
-            meetsLevel(at % floors.columns, at / floors.columns))
-            ++meetings[sheets.find(at)];
-    }
-    for (int at = 0; at < floors.size(); ++at) {
-        if (floors[at] != noHeight && std::pow(meetings[sheets.find(at)], 2) >= sheets.sizeOf(at))
-            kept[at] = floors[at];
-    }
-}
-
 /// Clears the floors of the sheets that stand above others, as roofs do, and of small ones that lie below.
 void keepGroundSheets(Grid<float>& floors, const Grid<Column>& columns, float cellSide) {
     DisjointSets sheets = sheetsOf(floors, columns);
@@ -194,7 +167,6 @@ void keepGroundSheets(Grid<float>& floors, const Grid<Column>& columns, float ce
     for (int at = 0; at < floors.size(); ++at) {
         if (cellsPerVote * votes[sheets.find(at)] < sheets.sizeOf(at)) kept[at] = noHeight;
     }
-    keepLevelNeighbours(floors, sheets, kept);
     if (std::ranges::min(kept.cells) != noHeight) floors = std::move(kept);
 }
 

@@ -40,16 +40,6 @@ TEST(ObjectByClass, AMotorcycleLeavesTheBushBesideIt) {
     EXPECT_GT(clicked(scene, 15, {0, 0, 1.2}), 0.97);
 }
 
-TEST(ObjectByClass, ACarIsWholeAcrossAShadow) {
-    const Scene scene(1, [](Random& random, int) {
-        Records car = carAt(random, {}, thing);
-        std::erase_if(car, [](const Record& record) { return std::abs(record.position.x) < 0.7; });
-        return joined({groundOf(random, 10), car});
-    });
-    EXPECT_GT(clicked(scene, 10, {-1.5, 0, 1}), 0.95);
-    EXPECT_LT(clicked(scene, 99, {-1.5, 0, 1}), 0.6);
-}
-
 TEST(ObjectByClass, AVehicleIsCutFromTheHedgeThatTouchesIt) {
     const Scene scene(1, [](Random& random, int) {
         return joined({groundOf(random, 12), block(random, {{-2, -0.9, 0.3}, {2, 0.9, 1.5}}, thing, 0.04),
@@ -107,27 +97,6 @@ TEST(ObjectAtScale, IsOneOfTheTreesWhoseCrownsTouchInASurvey) {
         return records;
     };
     EXPECT_GT(clicked(Scene(1, forest, false), 99, {0, 0, 19}), 0.7);
-}
-
-TEST(Ground, TakesALawnBehindAFenceThoughASunkenDriveLiesBesideIt) {
-    constexpr Label lawn = 72;
-    const Scene scene(2, [](Random& random, int) {
-        Records ground = groundOf(
-            random, 12, [](double x, double y) { return y > 0 && x > 3 ? -0.25 * std::min(y, 6.0) : 0; });
-        std::erase_if(ground, [](const Record& record) {
-            return record.position.x < 3 &&
-                   (record.position.y > 7 || (record.position.y > 0 && record.position.x < -3));
-        });
-        for (Record& record : ground) {
-            if (record.position.y < 0 || record.position.x > 3) continue;
-            record.label = lawn;
-            record.position.z += 0.22;
-        }
-        return joined({ground, block(random, {{-12, -0.1, 0.1}, {3, 0.1, 1.2}}, building),
-                       block(random, {{2.9, 0, 0.1}, {3.1, 7, 1.2}}, building)});
-    });
-    scene.run(R"({"op":"ground","mode":"overwrite","class":40})");
-    EXPECT_GT(scene.countOf(40, lawn), 5 * scene.countOf(0, lawn));
 }
 
 TEST(Connected, TakesWhatItsGapReaches) {
