@@ -105,8 +105,8 @@ Project::Project(Path folder, Access access, const Budgets& budgets, Needs needs
     info_ = &infos_.emplace_back(readInfo(reader, home_));
     if (writable() && !hasSavedPlace(home_) && home_ == folder_) savePlace(home_, info().source);
 
-    const Path geometry =
-        fmt::format("geometry-{}", std::atoi(reader.requiredProperty(property::generation).c_str()));
+    const Path geometry = fmt::format(
+        "geometry-{}", std::strtol(reader.requiredProperty(property::generation).c_str(), nullptr, 10));
     geometryFolder_ = (exists(folder_ / geometry) ? folder_ : home_) / geometry;
     nodes_ = std::make_unique<NodeCache>(geometryFolder_, reader, budgets_.cacheBytes);
 

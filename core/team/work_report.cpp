@@ -1,3 +1,4 @@
+#include <ranges>
 #include <set>
 
 #include "core/io/text/cells.h"
@@ -39,11 +40,11 @@ std::string workReport(const SharedFolder& job, std::vector<std::string>& warnin
     // A hand-in includes the earlier ones of its sitting.
     std::set<std::string> sittings;
     for (const auto& [unit, files] : job.handIns()) {
-        for (auto file = files.rbegin(); file != files.rend(); ++file) {
+        for (const Path& file : std::views::reverse(files)) {
             try {
-                const UnitFile handIn = UnitFile::read(*file, handInKind);
-                readingJson(*file, [&] {
-                    if (handIn.header.at("job") != job.id()) failIn(*file, "a hand-in of another job");
+                const UnitFile handIn = UnitFile::read(file, handInKind);
+                readingJson(file, [&] {
+                    if (handIn.header.at("job") != job.id()) failIn(file, "a hand-in of another job");
                     if (sittings.insert(handIn.header.at("sitting").get<std::string>()).second)
                         addWork(table, handIn);
                 });

@@ -213,6 +213,7 @@ TEST(ExtraTrees, LearnARuleOfTwoFeaturesAmongNoise) {
         return features[row * width] * features[row * width + 1] > 0 ? 1 : 0;
     };
     std::vector<ExtraTrees::Row> rows;
+    rows.reserve(1000);
     for (std::size_t row = 0; row < 1000; ++row)
         rows.push_back({std::span(features).subspan(row * width, width), answerOf(row)});
     const std::vector<float> votes = ExtraTrees(rows, 2).votes(features);

@@ -15,7 +15,7 @@ constexpr Label none = 65535;
 class Numpy : public ::testing::Test {
 protected:
     void SetUp() override {
-        if (!exists(python) || numpy("") != "") GTEST_SKIP() << "no numpy";
+        if (!exists(python) || !numpy("").empty()) GTEST_SKIP() << "no numpy";
     }
 
     /// Runs in the folder, and returns what it prints.
