@@ -40,7 +40,7 @@ MessageCloud::MessageCloud(StoredMessage message, CloudMessage kind, double logT
                            const SourceOptions& options)
     : Cloud(message.file->path()),
       message_(std::move(message)),
-      header_{static_cast<std::int64_t>(std::clamp(logTime, 0.0, 9e9) * 1e6 + 0.5) * 1000} {
+      header_{std::llround(std::clamp(logTime, 0.0, 9e9) * 1e6) * 1000} {
     Layout layout;
     try {
         MessageReader reader(message_);

@@ -16,7 +16,10 @@ struct MessageHeader {
     /// Without the slash that ROS 1 allowed in front.
     std::string frame;
 
-    double time() const { return nanoseconds / 1'000'000'000 + nanoseconds % 1'000'000'000 * 1e-9; }
+    double time() const {
+        const std::int64_t seconds = nanoseconds / 1'000'000'000;
+        return seconds + nanoseconds % 1'000'000'000 * 1e-9;
+    }
 };
 
 /// Reads a message's values in order, from ROS 1's packed form or ROS 2's aligned CDR. Its errors name no

@@ -54,6 +54,7 @@ double cellOf(const Source& source) {
 /// Moves each pose as its neighbours would have to move to meet their given poses.
 std::vector<Pose> anchored(std::span<const Pose> poses, std::span<const Scan> given) {
     std::vector<Eigen::Quaterniond> turns;
+    turns.reserve(poses.size());
     for (std::size_t i = 0; i < poses.size(); ++i)
         turns.push_back(
             Eigen::Quaterniond(toEigen(given[i].pose * inverseOf(poses[i])).linear()).normalized());
