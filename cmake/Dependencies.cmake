@@ -53,7 +53,10 @@ stipple_import_libraries(vtk HEADER vtkProp.h FILE_PREFIX vtk
 # What VTK loads OpenGL through, which changed in 9.4.
 find_package(OpenGL REQUIRED)
 if(EXISTS ${vtk_INCLUDE_DIR}/vtk_glad.h)
-  stipple_import_libraries(vtk HEADER vtkProp.h FILE_PREFIX vtk NAMES glad)
+  stipple_import_libraries(vtk HEADER vtkProp.h FILE_PREFIX vtk
+    NAMES glad CommonMath FiltersCore RenderingLabel RenderingUI)
+  # Its headers now also call into each module that they include, to register it.
+  target_link_libraries(vtk::CommonCore INTERFACE vtk::CommonMath vtk::FiltersCore vtk::RenderingLabel vtk::RenderingUI)
   set(vtk_OPENGL_LOADER vtk::glad)
 else()
   find_package(GLEW REQUIRED)

@@ -17,8 +17,11 @@ find_path(LASZIP_INCLUDE_DIR laszip/laszip_api.h HINTS ${PROJECT_SOURCE_DIR}/bui
 find_library(LASZIP_LIBRARY laszip HINTS ${PROJECT_SOURCE_DIR}/build/laszip/lib)
 if(LASZIP_INCLUDE_DIR AND LASZIP_LIBRARY)
   target_link_libraries(stipple_core PRIVATE ${LASZIP_LIBRARY})
+  # Naming /usr/include again would put it before the C++ library's own headers.
+  set(laszip_headers ${LASZIP_INCLUDE_DIR})
+  list(REMOVE_ITEM laszip_headers ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
   set_source_files_properties(io/formats/las/laszip.cpp PROPERTIES
-    INCLUDE_DIRECTORIES ${LASZIP_INCLUDE_DIR} COMPILE_DEFINITIONS STIPPLE_HAS_LASZIP)
+    INCLUDE_DIRECTORIES "${laszip_headers}" COMPILE_DEFINITIONS STIPPLE_HAS_LASZIP)
 endif()
 
 # The class presets, as the rows of a C++ table of names and JSON texts.
