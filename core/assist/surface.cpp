@@ -17,8 +17,6 @@ namespace {
 /// Lengths are in metres, for a street. A small scene is magnified to that size.
 struct SurfaceTuning {
     double reach = 20;
-    /// Scans see a road from further off than a wall.
-    double roadReachOnADrive = 40;
     double voxelSide = 0.12;
     /// A plane is fitted to the voxels this near to a place and this near to the plane before it.
     double patchRadius = 1.2;
@@ -210,8 +208,7 @@ GrownSurface::GrownSurface(const Project& project, const Play& play, const Hit& 
     const double scale = stage->smallness();
     const Sample clicked = pastSpeck(project, play, sampleAt(project, play, click, progress), progress);
     const bool onRoad = clicked.height.ground && stage->isOutdoors();
-    const double reach =
-        onRoad && isDrive(project) ? tuning.roadReachOnADrive : tuning.reach * std::sqrt(scale);
+    const double reach = tuning.reach * std::sqrt(scale);
     const Box area = grown({clicked.position, clicked.position}, reach);
     const Samples samples =
         gather(project, play, area, progress, onRoad ? WithHeights::Yes : WithHeights::No);

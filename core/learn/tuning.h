@@ -1,7 +1,6 @@
 #pragma once
 
-// The learner's settings. Lengths are in voxels, whose size follows the cloud. docs/learning.md says what
-// they were chosen on.
+// The learner's settings. Lengths are in voxels, whose size follows the cloud.
 
 #include <cstddef>
 
