@@ -34,7 +34,7 @@ void runImport(const Path& source, const Path& project, const SourceOptions& opt
     TerminalProgress progress;
     Importer importer(source, project, options, progress);
     printNotes("warning", importer.warnings());
-    importer.run(progress);
+    printNotes("warning", importer.run(progress));
     printForPerson(importer.source().account);
 }
 

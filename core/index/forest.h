@@ -87,6 +87,8 @@ struct Forest {
     /// Scans 0 to indexedScans - 1 are whole.
     std::uint32_t indexedScans = 0;
 
+    /// With the one that is indexed in part, if there is one.
+    std::uint32_t scansBegun() const { return segments.empty() ? 0 : segments.back()->header.lastScan + 1; }
     const Segment& segment(NodeId id) const { return *segments[segmentOf(id)]; }
     const Node& node(NodeId id) const { return segment(id).nodes[placeOf(id)]; }
     std::vector<NodeId> roots() const;

@@ -1,6 +1,7 @@
 #include "core/io/file_source.h"
 
 #include "core/io/bags/deskew.h"
+#include "core/io/poses/estimate.h"
 #include "core/io/table/numeric_fields.h"
 
 namespace stipple {
@@ -55,6 +56,10 @@ Precision FileSource::precision(std::size_t scan) const {
 Deskew FileSource::deskew(std::size_t scan) const {
     const ScanFiles& files = files_.scans[scan];
     return files_.clock && files.motion ? deskewFor(files, *files_.clock, *files.motion) : Deskew();
+}
+
+bool FileSource::place(std::size_t scans, const Progress& progress) {
+    return estimates_ && estimates_->settle(*this, scans, [&] { progress.throwIfCancelled(); });
 }
 
 void FileSource::keepOnly(std::span<const std::size_t> scans) {

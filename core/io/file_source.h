@@ -4,6 +4,8 @@
 
 namespace stipple {
 
+class PoseEstimates;
+
 /// A source whose scans are open already. Opening fills in the description while it reads through this.
 class FileSource final : public Source {
 public:
@@ -23,6 +25,9 @@ public:
     bool labelled(std::size_t scan) const override;
     Precision precision(std::size_t scan) const override;
     Deskew deskew(std::size_t scan) const override;
+    bool place(std::size_t scans, const Progress& progress) override;
+
+    void placeLaterBy(std::shared_ptr<PoseEstimates> estimates) { estimates_ = std::move(estimates); }
 
     /// Drops every scan that is not among `scans`.
     void keepOnly(std::span<const std::size_t> scans);
@@ -30,6 +35,7 @@ public:
 private:
     SourceFiles files_;
     SourceInfo info_;
+    std::shared_ptr<PoseEstimates> estimates_;
 };
 
 }  // namespace stipple

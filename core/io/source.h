@@ -103,6 +103,9 @@ public:
     virtual Deskew deskew(std::size_t /*scan*/) const { return {}; }
     /// What an export in the source's own format copies. Null for points that come from no file.
     virtual const SourceFiles* files() const { return nullptr; }
+    /// Under SourceOptions::placeLater, settles the poses of at least the first `scans`; the others wait at
+    /// the last one's. Returns whether any changed. Nothing may read the source meanwhile.
+    virtual bool place(std::size_t /*scans*/, const Progress&) { return false; }
 };
 
 /// Recognises the format and checks sizes, label lengths and poses. Throws an Error that names the file and

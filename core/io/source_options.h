@@ -90,6 +90,8 @@ struct SourceOptions {
     bool asking = false;
     /// Where the scans' poses are written as a pose file, once every scan is placed.
     Path savePoses;
+    /// Opening estimates the poses of the first few scans only; Source::place() does the rest.
+    bool placeLater = false;
 
     bool operator==(const SourceOptions&) const = default;
 

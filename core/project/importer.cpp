@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/schema_file.h"
+#include "core/io/sequence/source_files.h"
 #include "core/platform/files.h"
 #include "core/project/box_entries.h"
 #include "core/project/indexer.h"
@@ -16,14 +17,24 @@ bool sameFile(const Path& first, const Path& second) {
     return std::filesystem::equivalent(first, second, missing);
 }
 
+SourceOptions placingLater(SourceOptions options) {
+    options.placeLater = true;
+    return options;
+}
+
 /// An import goes on only with the very scans and poses that it began with.
 std::unique_ptr<Source> sourceToResume(const Project& project, Progress& progress) {
-    std::unique_ptr<Source> source = reopenSource(project, {}, progress);
-    const auto same = [](const Scan& now, const Scan& then) {
-        return now.name == then.name && now.records == then.records && now.pose == then.pose &&
-               now.fingerprint == then.fingerprint;
+    std::unique_ptr<Source> source =
+        reopenSource(project, [](SourceOptions& options) { options.placeLater = true; }, progress);
+    const std::vector<Scan>& before = project.info().scans;
+    const std::size_t settled =
+        project.info().options.estimatePoses ? project.forest()->scansBegun() : before.size();
+    source->place(settled, progress);
+    const auto same = [&](const Scan& now, const Scan& then) {
+        return now.name == then.name && now.records == then.records && now.fingerprint == then.fingerprint &&
+               (now.pose == then.pose || &then >= before.data() + settled);
     };
-    if (!std::ranges::equal(source->info().scans, project.info().scans, same)) {
+    if (!std::ranges::equal(source->info().scans, before, same)) {
         failIn(project.folder(),
                "the scans or poses have changed since this import began; `stipple reindex` finishes it and "
                "keeps the labels");
@@ -37,12 +48,11 @@ void requireSameReading(const Project& project, const Path& source, SourceOption
     const SourceOptions& kept = project.info().options;
     if (kept.edition == Edition::First) options.edition = kept.edition;
     if (toJson(options) == toJson(kept) ||
-        toJson(openSource(source, options, progress)->info().reading) == toJson(kept))
+        toJson(openSource(source, placingLater(options), progress)->info().reading) == toJson(kept))
         return;
     failIn(project.folder(), "its import began with other flags; give the same ones, or none, to finish it");
 }
 
-/// The store's write-ahead log needs shared memory, which network file systems do not give.
 /// A project beside a source of its own source's name was moved along with it, if that is gone.
 bool mayBelongTo(const Path& folder, const Path& source, bool besideSource) {
     if (!Project::isProject(folder)) return false;
@@ -57,10 +67,11 @@ Importer::Importer(const Path& source, const Path& folder, const SourceOptions& 
                    const Budgets& budgets) {
     if (!std::filesystem::exists(std::filesystem::symlink_status(folder))) {
         const Disk disk = diskOf(std::filesystem::absolute(folder));
+        // The store's write-ahead log needs shared memory, which network file systems do not give.
         if (disk == Disk::Network)
             failIn(folder,
                    "a project cannot keep labels safe on a network mount; name a folder on a local disk");
-        source_ = openSource(source, options, progress);
+        source_ = openSource(source, placingLater(options), progress);
         warnings_ = source_->info().warnings;
         if (disk == Disk::Doubtful) {
             warnings_.push_back(folder.string() +
@@ -93,10 +104,22 @@ Importer::Importer(std::shared_ptr<Project> project, Progress& progress)
     takeBoxes();
 }
 
+void Importer::place(std::size_t scans, const Progress& progress) {
+    source_->place(scans, progress);
+    if (!std::ranges::equal(source().scans, project_->info().scans, {}, &Scan::pose, &Scan::pose))
+        project_->setScans(source().scans);
+}
+
 void Importer::takeBoxes() try {
     const BoxedScans scans = boxedScansOf(*project_);
     const Path path = findBoxes(scans);
     if (path.empty()) return;
+    const SourceOptions& options = project_->info().options;
+    if (!source_->files()->tables.empty() &&
+        (options.estimatePoses || options.refinePoses || options.noPoses || !options.poses.empty())) {
+        return warnings_.push_back(path.string() +
+                                   ": its boxes are left out, as only the data set's own poses place them");
+    }
     boxes_ = std::make_shared<const BoxSet>(readBoxes(path, scans));
     warnings_.insert(warnings_.end(), boxes_->notes.begin(), boxes_->notes.end());
 } catch (const std::runtime_error& error) {
@@ -105,9 +128,15 @@ void Importer::takeBoxes() try {
                     error.what()));
 }
 
-void Importer::run(Progress& progress, const std::function<void()>& onSegment) {
+std::vector<std::string> Importer::run(Progress& progress, const std::function<void()>& onSegment) {
+    const std::vector<std::string>& warned = source().warnings;
+    const auto told = std::ssize(warned);
     try {
-        indexRemainingScans(*source_, *project_, progress, {.onSegment = onSegment, .boxes = boxes_.get()});
+        indexRemainingScans(*source_, *project_, progress,
+                            {.onSegment = onSegment,
+                             .boxes = boxes_.get(),
+                             .needPoses = [&](std::size_t scans) { place(scans, progress); }});
+        return {warned.begin() + told, warned.end()};
     } catch (...) {
         Project::Writer writer(*project_);
         if (writer.next.history.total == 0) writer.removeProject();

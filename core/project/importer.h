@@ -25,10 +25,11 @@ public:
 
     /// Indexes the remaining scans, calling `onSegment` from a working thread as each segment becomes
     /// visible. If it fails or is cancelled it throws, after removing the project unless its history holds
-    /// anything.
-    void run(Progress& progress, const std::function<void()>& onSegment = {});
+    /// anything. Poses that are estimated are worked out on the way; it returns the warnings of that.
+    std::vector<std::string> run(Progress& progress, const std::function<void()>& onSegment = {});
 
 private:
+    void place(std::size_t scans, const Progress& progress);
     void takeBoxes();
 
     std::unique_ptr<Source> source_;

@@ -91,17 +91,19 @@ private:
             runs.push_back({scan, {size, size + scans_[scan].records}});
             size += scans_[scan].records;
         }
+        const std::uint32_t next = runs.back().scan + 1;
+        if (options_.needPoses) options_.needPoses(next);
         const std::span<Record> records = takeRecords(size);
         parallelFor(runs.size(), [&](std::size_t place) {
             readScan(runs[place].scan, records.subspan(runs[place].range.begin, runs[place].range.size()));
         });
-        const std::uint32_t next = runs.back().scan + 1;
         add(records, runs, next);
         return next;
     }
 
     std::uint32_t indexLargeScan(std::uint32_t scan) {
         awaitCommit();
+        if (options_.needPoses) options_.needPoses(scan + 1);
         const auto forest = project_.forest();
         const auto done = static_cast<std::size_t>(std::ranges::count(
             forest->segments, scan, [](const auto& segment) { return segment->header.firstScan; }));

@@ -16,6 +16,8 @@ struct IndexOptions {
     const KnownLabels* known = nullptr;
     /// They join the project with its last segment, when the instances that points have are known.
     const BoxSet* boxes = nullptr;
+    /// Is told how many of the first scans must have their poses, before the last of those is read.
+    std::function<void(std::size_t)> needPoses;
 };
 
 /// Indexes the scans that the project still lacks, in order, committing each segment while the next is built.

@@ -149,6 +149,14 @@ void Project::setSourcePlace(const Path& place) {
     info_ = &infos_.emplace_back(info().movedTo(place));
 }
 
+void Project::setScans(std::vector<Scan> scans) {
+    Writer writer(*this);
+    writer.save([&](Transaction& transaction) { transaction.putScans(scans); });
+    ProjectInfo& changed = infos_.emplace_back(info());
+    changed.scans = std::move(scans);
+    info_ = &changed;
+}
+
 void requireScan(const Project& project, std::uint32_t scan) {
     const std::size_t scans = project.info().scans.size();
     if (scan >= scans) failIn(project.folder(), "there is no scan {}; the last is {}", scan, scans - 1);

@@ -76,7 +76,7 @@ public:
     const Path& geometryFolder() const { return geometryFolder_; }
     const Budgets& budgets() const { return budgets_; }
     bool writable() const { return access_ == Access::ReadWrite; }
-    /// Only a relink changes it, and a reference stays valid even then.
+    /// Only a relink, or an import that is estimating poses, changes it. A reference stays valid even then.
     const ProjectInfo& info() const { return *info_; }
     std::shared_ptr<const Schema> schema() const { return snapshot().schema; }
     /// The source's, unless the user has set another.
@@ -100,6 +100,8 @@ public:
 
     /// For relink(), which checks the place first.
     void setSourcePlace(const Path& place);
+    /// For an import. The scans that are indexed must keep their poses.
+    void setScans(std::vector<Scan> scans);
     /// Without it, a change that cannot be written fails at once. Call it while nothing is being changed.
     void setSavePatience(SavePatience patience) { patience_ = std::move(patience); }
 
@@ -158,7 +160,7 @@ private:
     std::unique_ptr<ProjectLock> lock_;
     std::unique_ptr<Store> store_;
     std::unique_ptr<NodeCache> nodes_;
-    /// One for each place that the source has had while the project is open.
+    /// Each version that info() has had.
     std::list<ProjectInfo> infos_;
     std::atomic<const ProjectInfo*> info_ = nullptr;
 

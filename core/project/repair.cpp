@@ -17,6 +17,9 @@ namespace {
 
 /// The project keeps each scan's pose, but only a bag knows how the sensor moved during each sweep.
 std::unique_ptr<Source> sourceToRebuildFrom(const Project& project, Progress& progress) {
+    // The scans that its import never reached have no poses yet.
+    if (project.info().options.estimatePoses && !project.complete())
+        return reopenSource(project, {}, progress);
     try {
         auto bag = project.info().options.topic.empty() ? nullptr : reopenSource(project, {}, progress);
         const auto placing = [](const Scan& scan) { return std::tie(scan.name, scan.pose); };

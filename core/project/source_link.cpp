@@ -124,8 +124,6 @@ std::unique_ptr<Source> reopenSource(const Project& project,
                                      const std::function<void(SourceOptions&)>& change, Progress& progress) {
     // The place is settled first, so that faulty poses there are reported, and never taken from another copy.
     Notes harmless;
-    const auto forest = project.forest();
-    const std::size_t indexed = forest->segments.empty() ? 0 : forest->segments.back()->header.lastScan + 1;
     const ProjectInfo& stored = project.info();
     const ProjectInfo link = stored.otherPlaces.empty() && exists(stored.source)
                                  ? stored
@@ -133,7 +131,7 @@ std::unique_ptr<Source> reopenSource(const Project& project,
     SourceOptions options = link.options;
     if (change) change(options);
     auto source = openSource(link.source, forReopening(options, *project.schema()), progress);
-    matchScans(project, indexed, *source, progress, harmless);
+    matchScans(project, project.forest()->scansBegun(), *source, progress, harmless);
     return source;
 }
 

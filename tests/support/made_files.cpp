@@ -40,6 +40,7 @@ std::string streamOf(const E57Column& column) {
 
 std::string packetsOf(const E57Station& station, std::size_t piece) {
     std::vector<std::string> streams;
+    streams.reserve(station.columns.size());
     for (const E57Column& column : station.columns) streams.push_back(streamOf(column));
     std::string packets;
     for (std::size_t at = 0;; at += piece) {

@@ -33,7 +33,7 @@ public:
     }
 
     QVariant loadResource(int type, const QUrl& name) override {
-        const QVariant loaded = QTextBrowser::loadResource(type, name);
+        QVariant loaded = QTextBrowser::loadResource(type, name);
         if (type != QTextDocument::ImageResource) return loaded;
         QImage picture = QImage::fromData(loaded.toByteArray());
         if (picture.width() <= pictureWidth) return picture;

@@ -17,10 +17,20 @@ QString noImageText(std::uint32_t scan, const std::vector<std::uint32_t>& pictur
 
 Cameras::Cameras(Session& session) : session_(session), query_(session.jobs()) {
     connect(&session, &Session::stateChanged, this, &Cameras::followState);
-    query_.run([this, project = session.project()](Progress&) -> Jobs::Reply {
+    connect(&session, &Session::cloudChanged, this, &Cameras::followPoses);
+    followPoses();
+}
+
+void Cameras::followPoses() {
+    const ProjectInfo* info = &session_.project()->info();
+    if (std::exchange(rigFor_, info) == info) return;
+    findingRig_ = true;
+    query_.run([this, project = session_.project(), info](Progress&) -> Jobs::Reply {
         try {
-            return [this, rig = std::make_shared<const CameraRig>(project->info())] {
+            return [this, rig = std::make_shared<const CameraRig>(*info)] {
                 rig_ = rig;
+                findingRig_ = false;
+                asked_.reset();
                 show(nullptr, rig->names().empty() ? "There are no camera images beside these scans." : "");
                 followState();
             };
@@ -95,7 +105,7 @@ void Cameras::lookThroughImage() {
 void Cameras::followState() {
     if (browsed_ && browsed_->first != session_.state().scans.current()) browsed_.reset();
     const std::vector<std::string> all = names();
-    if (all.empty()) return;
+    if (all.empty() || findingRig_) return;
     const SessionState& state = session_.state();
     const std::string name = std::ranges::count(all, state.cameraName) > 0 ? state.cameraName : all[0];
     const auto wanted = shown() ? std::optional(std::pair(scan(), name)) : std::nullopt;

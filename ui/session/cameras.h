@@ -6,6 +6,10 @@
 #include "core/cameras/camera_rig.h"
 #include "ui/session/jobs.h"
 
+namespace stipple {
+struct ProjectInfo;
+}
+
 namespace stipple::ui {
 
 class Session;
@@ -46,6 +50,7 @@ Q_SIGNALS:
     void changed();
 
 private:
+    void followPoses();
     void followState();
     void lookThroughImage();
     void show(std::shared_ptr<const Image> image, const QString& absence);
@@ -53,6 +58,9 @@ private:
     Session& session_;
     LatestQuery query_;
     std::shared_ptr<const CameraRig> rig_;
+    /// An import that estimates poses gives new ones as it goes.
+    const ProjectInfo* rigFor_ = nullptr;
+    bool findingRig_ = false;
     /// The scan and the camera that were last asked for.
     std::optional<std::pair<std::uint32_t, std::string>> asked_;
     std::shared_ptr<const Image> image_;

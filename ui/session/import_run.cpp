@@ -54,7 +54,8 @@ void ImportRun::start(std::shared_ptr<Importer> importer) {
             if (!running->warnings().empty()) Q_EMIT session_.warned(linesText(running->warnings()));
             if (importer && !running->source().account.empty())
                 Q_EMIT session_.advised(linesText(running->source().account));
-            running->run(progress, showSegment);
+            if (const auto doubts = running->run(progress, showSegment); !doubts.empty())
+                Q_EMIT session_.warned(linesText(doubts));
             return [this, scans = session_.project()->info().scans.size(),
                     withheld = hasWithheldPoints(*session_.project(), running->source(), progress)] {
                 Q_EMIT session_.noted(!isDrive(session_) ? "Imported"

@@ -19,6 +19,8 @@ constexpr std::size_t fewestPoints = 100;
 constexpr std::uint32_t mostPoints = 200'000;
 /// Refined poses follow the given ones, as averaged over this many scans on either side.
 constexpr std::size_t anchorScans = 150;
+/// A scan's pose, and the motion during its sweep, are interpolated among no more scans after it than this.
+constexpr std::size_t settlingScans = 32;
 
 std::vector<ThinScan::Point> pointsOf(const Source& source, std::size_t scan) {
     const SourceFiles* files = source.files();
@@ -77,7 +79,9 @@ std::vector<Pose> anchored(std::span<const Pose> poses, std::span<const Scan> gi
     return result;
 }
 
-class Estimator {
+}  // namespace
+
+class PoseEstimates::Estimator {
 public:
     Estimator(const Source& source, Estimation kind)
         : source_(source),
@@ -87,22 +91,22 @@ public:
           odometry_(cell_) {}
 
     /// The next scans are read while these are placed.
-    void run(Progress& progress) {
-        std::vector<ThinScan> ready, coming;
-        for (std::size_t next = 0; placed_.size() < scans_.size(); next += ready.size()) {
-            coming.resize(std::min(2 * threadCount() + 2, scans_.size() - next));
+    void placeThrough(std::size_t count, const std::function<void()>& afterEachScan) {
+        while (placed_.size() < std::min(count, scans_.size())) {
+            const std::size_t next = placed_.size() + ready_.size();
+            std::vector<ThinScan> coming(std::min(2 * threadCount() + 2, scans_.size() - next));
             parallelFor(coming.size() + 1, [&](std::size_t task) {
                 if (task > 0) {
                     const std::size_t scan = next + task - 1;
                     coming[task - 1] = thinnedSweep(pointsOf(source_, scan), cell_, scans_[scan].time);
                     return;
                 }
-                for (const ThinScan& sweep : ready) {
+                for (const ThinScan& sweep : ready_) {
                     place(sweep);
-                    progress.advance(1);
+                    afterEachScan();
                 }
             });
-            std::swap(ready, coming);
+            ready_ = std::move(coming);
         }
     }
 
@@ -111,7 +115,7 @@ public:
         const bool swept = source_.files() && source_.files()->clock;
         const Motion motion(placed_);
         std::vector<Pose> poses;
-        for (std::size_t i = 0; i < scans_.size(); ++i) {
+        for (std::size_t i = 0; i < placed_.size(); ++i) {
             const std::optional<Pose> then = swept ? motion.at(*scans_[i].time, infinity) : std::nullopt;
             poses.push_back(then.value_or(placed_[i].pose));
         }
@@ -119,11 +123,13 @@ public:
         const Pose toFirst = inverseOf(poses[0]);
         for (Pose& pose : poses) pose = toFirst * pose;
         poses[0] = {};
+        poses.resize(scans_.size(), Pose(poses.back()));
         return poses;
     }
 
     /// The scans that are too sparse, or that fit badly.
     const std::vector<std::string>& doubtful() const { return doubtful_; }
+    std::size_t placed() const { return placed_.size(); }
     bool placedAny() const { return previous_.has_value(); }
 
 private:
@@ -148,6 +154,8 @@ private:
     Estimation kind_;
     double cell_;
     Odometry odometry_;
+    /// The scans that follow those placed.
+    std::vector<ThinScan> ready_;
     /// Only their poses and times.
     std::vector<Scan> placed_;
     /// The last scan that was registered.
@@ -155,23 +163,42 @@ private:
     std::vector<std::string> doubtful_;
 };
 
-}  // namespace
+PoseEstimates::PoseEstimates(FileSource drive, std::vector<std::size_t> kept, Estimation kind)
+    : drive_(std::move(drive)),
+      kept_(std::move(kept)),
+      estimator_(std::make_unique<Estimator>(drive_, kind)) {}
 
-std::vector<Pose> estimatePoses(const Source& source, Estimation kind, Progress& progress,
-                                std::vector<std::string>& warnings) {
-    const SourceInfo& info = source.info();
-    progress.begin(kind == Estimation::Afresh ? "Estimating poses" : "Refining poses", info.scans.size());
-    Estimator estimator(source, kind);
-    estimator.run(progress);
-    if (!estimator.placedAny())
+PoseEstimates::~PoseEstimates() = default;
+
+bool PoseEstimates::settle(FileSource& source, std::size_t scans,
+                           const std::function<void()>& afterEachScan) {
+    std::vector<Scan>& all = drive_.info().scans;
+    const std::size_t placed = estimator_->placed();
+    const std::size_t needed = scans < kept_.size() ? kept_[scans] + settlingScans : all.size();
+    if (placed >= std::min(needed, all.size())) return false;
+    // A project keeps each version of its poses while it is open, so the steps grow.
+    estimator_->placeThrough(std::max(needed, placed + placed / 4), afterEachScan);
+    if (estimator_->placed() == all.size()) finish(source.info());
+
+    const std::vector<Pose> poses = estimator_->poses();
+    for (std::size_t i = 0; i < all.size(); ++i) all[i].pose = poses[i];
+    const auto motion = std::make_shared<const Motion>(all);
+    for (std::size_t i = 0; i < kept_.size(); ++i) {
+        source.info().scans[i].pose = poses[kept_[i]];
+        source.files()->scans[i].motion = motion;
+    }
+    return true;
+}
+
+void PoseEstimates::finish(SourceInfo& info) const {
+    if (!estimator_->placedAny())
         failIn(info.path, "its scans have too few points round their origin to estimate their poses");
-    if (const std::vector<std::string>& doubtful = estimator.doubtful(); !doubtful.empty()) {
-        warnings.push_back(
+    if (const std::vector<std::string>& doubtful = estimator_->doubtful(); !doubtful.empty()) {
+        info.warnings.push_back(
             fmt::format("{}: {} of {} scans have too few points or fit those before them badly, so the poses "
                         "may be wrong from {} on",
-                        info.path.string(), doubtful.size(), info.scans.size(), doubtful[0]));
+                        info.path.string(), doubtful.size(), estimator_->placed(), doubtful[0]));
     }
-    return estimator.poses();
 }
 
 void savePoses(const Source& source, const Path& file) {

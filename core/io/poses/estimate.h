@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/source.h"
+#include "core/io/file_source.h"
 
 namespace stipple {
 
@@ -12,9 +12,26 @@ enum class Estimation {
     Refining,
 };
 
-/// A pose for each scan, from registering it to those before it. Doubts are appended to `warnings`.
-std::vector<Pose> estimatePoses(const Source& source, Estimation kind, Progress& progress,
-                                std::vector<std::string>& warnings);
+/// Poses from registering each scan to those before it, worked out as far as they are asked for.
+class PoseEstimates {
+public:
+    /// All of `drive` is registered. The source that is to get the poses has those of its scans that are
+    /// `kept`.
+    PoseEstimates(FileSource drive, std::vector<std::size_t> kept, Estimation kind);
+    ~PoseEstimates();
+
+    /// As Source::place(). With the last scan, `source` is warned of any doubts. Refining takes all at once.
+    bool settle(FileSource& source, std::size_t scans, const std::function<void()>& afterEachScan);
+
+private:
+    class Estimator;
+
+    void finish(SourceInfo& info) const;
+
+    FileSource drive_;
+    std::vector<std::size_t> kept_;
+    std::unique_ptr<Estimator> estimator_;
+};
 
 /// Writes a file that --poses reads as the same poses. Throws Error rather than replace a file of the source.
 void savePoses(const Source& source, const Path& file);

@@ -192,6 +192,25 @@ void leaveUnposed(const SourceFiles& files, const SourceOptions& options, Source
                             "--estimate-poses or --same-frame puts them together");
 }
 
+/// Leaves `source` with only the scans that are `kept`.
+void estimatePoses(FileSource& source, const std::vector<std::size_t>& kept, Estimation kind,
+                   const SourceOptions& options, Progress& progress) {
+    SourceInfo& info = source.info();
+    const bool refining = kind == Estimation::Refining;
+    // That the given poses smear is why they are refined.
+    if (std::exchange(info.smeared, false)) info.warnings.pop_back();
+    info.account.emplace_back(refining ? "Poses: then refined by registering the scans (--refine-poses)."
+                                       : "Poses: estimated from the scans (--poses).");
+    prepareDeskewing(*source.files(), info, true);
+
+    progress.begin(refining ? "Refining poses" : "Estimating poses", info.scans.size());
+    const auto estimates = std::make_shared<PoseEstimates>(source, kept, kind);
+    source.keepOnly(kept);
+    const bool later = options.placeLater && !refining && options.savePoses.empty();
+    estimates->settle(source, later ? 0 : kept.size(), [&] { progress.advance(1); });
+    if (later) source.placeLaterBy(estimates);
+}
+
 }  // namespace
 
 void placeScans(FileSource& source, const SourceOptions& options, Progress& progress) {
@@ -219,19 +238,12 @@ void placeScans(FileSource& source, const SourceOptions& options, Progress& prog
         estimating || refining || files.clock ? everyPosedScan(info, options, found) : wanted;
     source.keepOnly(used);
     if (found) applyPoses(source, *found, used, info.reading.autoPoses);
-    if (estimating || refining) {
-        // That the given poses smear is why they are refined.
-        if (std::exchange(info.smeared, false)) info.warnings.pop_back();
-        setPoses(info, estimatePoses(source, refining ? Estimation::Refining : Estimation::Afresh, progress,
-                                     info.warnings));
-        info.account.emplace_back(refining ? "Poses: then refined by registering the scans (--refine-poses)."
-                                           : "Poses: estimated from the scans (--poses).");
-    } else if (placing && !found) {
-        leaveUnposed(files, options, info);
-    }
-    if (placing && info.posed) prepareDeskewing(*source.files(), info, refining);
-
     for (std::size_t& scan : wanted) scan = std::ranges::lower_bound(used, scan) - used.begin();
+    if (estimating || refining)
+        return estimatePoses(source, wanted, refining ? Estimation::Refining : Estimation::Afresh, options,
+                             progress);
+    if (placing && !found) leaveUnposed(files, options, info);
+    if (placing && info.posed) prepareDeskewing(*source.files(), info, false);
     source.keepOnly(wanted);
 }
 

@@ -150,7 +150,7 @@ std::string BagWriter::ros1() const {
         if (message.topic == known) {
             const auto& [name, type] = topics_[known++];
             const std::string described =
-                record(7, connection + sized("topic=" + name), sized("type=" + type));
+                record(7, std::string(connection).append(sized("topic=" + name)), sized("type=" + type));
             chunk += described;
             connections += described;
         }

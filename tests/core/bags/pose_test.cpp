@@ -1,7 +1,10 @@
+#include "core/edit/editor.h"
 #include "core/io/ambiguity.h"
 #include "core/io/poses/trajectory.h"
+#include "core/project/importer.h"
 #include "core/sample/sample_drive.h"
 #include "tests/core/bags/drive.h"
+#include "tests/support/brute_force.h"
 #include "tests/support/clouds.h"
 
 namespace stipple::test {
@@ -264,6 +267,40 @@ TEST(Odometry, FollowsAFastSensorWithSkewedSweepsTiltedBeamsAndLostScans) {
     fmt::print("off by {:.3f} m after {:.1f} m\n", miss, wanted.norm());
     EXPECT_LT(miss, 0.005 * wanted.norm());
     EXPECT_EQ(warningsIn(*source), "");
+}
+
+TEST(Odometry, PlacesScansAsTheImportGoesAndEndsAsIfItHadPlacedThemFirst) {
+    const auto poseAt = [](double time) { return placedAt({5 * time, 2, 1.8}, 0.05 * time); };
+    const TempFolder folder;
+    Random random(3);
+    BagWriter bag(BagKind::Ros1);
+    for (int scan = 0; scan < 100; ++scan) bag.addCloud(0.1 * scan, hallSweep(poseAt, 0.1 * scan, 0, random));
+    const Path file = bag.write(folder / "hall"), project = folder / "hall.stipple";
+    const SourceOptions options{.estimatePoses = true, .every = 4};
+    const std::vector<Scan> atOnce = openBag(file, options)->info().scans;
+    const Budgets budgets{.segmentPoints = 40'000};
+
+    {
+        Progress cancelling;
+        Importer importer(file, project, options, cancelling, budgets);
+        const auto labelAndStop = [&] {
+            EXPECT_NE(importer.project()->info().scans.back().pose, atOnce.back().pose);
+            Progress progress;
+            Editor editor(*importer.project());
+            EXPECT_GT(editor.label({.camera = fromAbove()}, wholeScreen(), {.target = 40}, progress).changed,
+                      0);
+            cancelling.cancel();
+        };
+        EXPECT_THROW(importer.run(cancelling, labelAndStop), Cancelled);
+    }
+    Progress progress;
+    EXPECT_THAT(Importer(file, project, options, progress, budgets).run(progress), testing::IsEmpty());
+
+    const Project finished(project, Access::ReadOnly);
+    EXPECT_TRUE(std::ranges::equal(finished.info().scans, atOnce, {}, &Scan::pose, &Scan::pose));
+    EXPECT_EQ(finished.history().total, 1);
+    // The hall is 130 m long. Misplaced or skewed scans would reach beyond its walls.
+    EXPECT_NEAR(finished.forest()->bounds().size().x, 130, 0.5);
 }
 
 TEST(Odometry, IsNotHeldInPlaceByTheRingsOfASparseSensor) {

@@ -148,9 +148,8 @@ std::map<ClassId, std::int64_t> visibleFromAbove(const std::vector<Record>& reco
 TEST(VisibleOnly, TakesOnlyTheTopOfASparseTableFromCloseUp) {
     Random random(3);
     for (const double spacing : {0.008, 0.015, 0.03}) {
-        std::vector<Record> top;
-        for (int point = 0; point < 4 / (spacing * spacing); ++point)
-            top.push_back({{random.between(-1, 1), random.between(-1, 1), 0.75}, 10});
+        std::vector<Record> top(static_cast<std::size_t>(std::ceil(4 / (spacing * spacing))));
+        for (Record& point : top) point = {{random.between(-1, 1), random.between(-1, 1), 0.75}, 10};
         const std::vector<Record> room = joined({top, sheet({-2, -2, 0.01}, {2, 2, 0.01}, 40)});
         for (const bool orthographic : {false, true}) {
             const auto taken = visibleFromAbove(room, orthographic);
