@@ -18,6 +18,10 @@ struct BodyTuning {
     double leastBridging = 0.6;
     /// How far a click reaches where there is no piece for it to take or leave as a whole.
     double clickReach = 0.8;
+    /// The same where too much does more harm: adding by the road, or taking from a vehicle.
+    double waryReach = 0.4;
+    /// The share of a vehicle's points that one exclusion may take.
+    double mostCutOff = 0.25;
 
     double shortestPerson = 1.45;
     /// From the axis of a person.
@@ -98,7 +102,8 @@ public:
     }
 
     void assemble() {
-        if (!carve()) {
+        carved_ = carve();
+        if (!carved_) {
             take(pieces_.pieceAt(inside_.front()));
             bridgeGaps();
         }
@@ -184,7 +189,26 @@ private:
         if (wanted.empty() && 2 * std::ssize(voxels) > std::ranges::count(taken_, true))
             wanted = {std::ranges::min(voxels, {},
                                        [&](int voxel) { return pieces_.distance(voxel, inside_.front()); })};
-        for (const int voxel : pieces_.cutOff(wanted, unwanted)) taken_[voxel] = false;
+        std::vector<int> cut = pieces_.cutOff(wanted, unwanted);
+        std::erase_if(cut, [&](int voxel) { return !taken_[voxel]; });
+        if (halvesAVehicle(cut)) {
+            std::erase_if(cut, [&](int voxel) {
+                return std::ranges::none_of(
+                    unwanted, [&](int seed) { return pieces_.distance(voxel, seed) < tuning.waryReach; });
+            });
+        }
+        for (const int voxel : cut) taken_[voxel] = false;
+    }
+
+    /// What has one vehicle's size is mostly that vehicle, so the weakest place lay within it.
+    bool halvesAVehicle(const std::vector<int>& cut) const {
+        if (kind_.form != Form::Vehicle || (!carved_ && isTangle(extent_))) return false;
+        std::vector<int> all;
+        for (int voxel = 0; voxel < std::ssize(taken_); ++voxel) {
+            if (taken_[voxel]) all.push_back(voxel);
+        }
+        return static_cast<double>(pieces_.pointsIn(cut)) >
+               tuning.mostCutOff * static_cast<double>(pieces_.pointsIn(all));
     }
 
     Pieces pieces_;
@@ -197,6 +221,7 @@ private:
     std::set<int> members_;
     std::map<int, double> gaps_;
     Extent extent_;
+    bool carved_ = false;
 };
 
 std::vector<bool> standingPartOf(std::span<const Sample> samples, const Seeds& seeds) {
@@ -319,6 +344,7 @@ void addUnderside(std::span<const Sample> samples, std::vector<bool>& taken) {
 void moveCut(std::span<const Sample> samples, const Sample& click, bool inside, std::vector<bool>& taken) {
     if (standsClear(click)) return;
     constexpr double past = 0.03;
+    const double reach = inside ? tuning.waryReach : tuning.clickReach;
     const double cut = click.height.metres() + (inside ? -past : past);
     Samples standing = chosen(samples, taken);
     std::erase_if(standing, std::not_fn(standsClear));
@@ -327,7 +353,7 @@ void moveCut(std::span<const Sample> samples, const Sample& click, bool inside, 
     const double clickApart = body.distanceTo(click.position);
     for (std::size_t place = 0; place < samples.size(); ++place) {
         const Sample& sample = samples[place];
-        if (standsClear(sample) || (sample.position - click.position).norm() > tuning.clickReach) continue;
+        if (standsClear(sample) || (sample.position - click.position).norm() > reach) continue;
         const bool above = sample.height.metres() > cut;
         const double further = body.distanceTo(sample.position) - clickApart;
         if (inside ? above && (cut > past || further < past) : !above && further > -past)

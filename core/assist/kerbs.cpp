@@ -17,6 +17,8 @@ struct KerbTuning {
     float leastGrit = 0.007F;
     float stepContrast = 1.5F;
     float gritContrast = 1.3F;
+    /// A grid's cell has few points, so its steps scatter more.
+    float rowContrast = 2.2F;
     /// Far off, steps are noisier. They must be twice as high at this range.
     float noisyRange = 35;
     /// A smaller edge, in square metres, is a drain or a stone.
@@ -74,8 +76,10 @@ Kerbs::Kerbs(const Project& project, const Samples& ground, const Vec3& click, d
     const Grid<float> inside = distancesTo(maskWhere(unseen, [&](int at) { return unseen[at] > blind; }));
     covered_ = maskWhere(inside, [&](int at) { return inside[at] > blind - 2; });
 
-    if (!measureAlongScanLines(project, ground)) measureAlongRows(ground);
-    const float step = std::max(tuning.leastStep, tuning.stepContrast * usualOf(steps_));
+    const bool hasLines = measureAlongScanLines(project, ground);
+    if (!hasLines) measureAlongRows(ground);
+    const float step =
+        std::max(tuning.leastStep, (hasLines ? tuning.stepContrast : tuning.rowContrast) * usualOf(steps_));
     const float grit = std::max(tuning.leastGrit, tuning.gritContrast * usualOf(grit_));
     for (float& value : steps_.cells) value /= step;
     for (float& value : grit_.cells) value /= grit;
