@@ -38,6 +38,13 @@ struct UnitWork {
     std::vector<std::uint32_t> scans;
 };
 
+[[noreturn]] void failAsRival(const UnitFile& handIn, const std::string& person) {
+    failIn(handIn.path,
+           "it does not go on from {}'s hand-in of unit {}, whose work it would erase; merge its project "
+           "with --base instead",
+           person, HandInId::of(handIn).unit);
+}
+
 class Collector {
 public:
     Collector(Editor& editor, const UnitBoard& board, UnitFile handIn, Winner winner, Progress& progress)
@@ -56,9 +63,11 @@ public:
     CollectReport run() {
         CollectReport report{.unit = id_.unit, .person = work_.handIn.header.at("person")};
         const bool again = before_.contains(id_.unit);
+        if (again) former_ = keptHandIn(id_.unit);
+        if (again && areRivals(work_.handIn, *former_))
+            failAsRival(work_.handIn, before_.at(id_.unit).person);
         if (again && before_.at(id_.unit).handIn >= id_) return report;
         report.isNew = true;
-        if (again) former_ = keptHandIn(id_.unit);
         CollectedUnit& unit = after_[id_.unit] = {.handIn = id_, .person = report.person};
 
         const Schema schema = takeClasses(unit, report.merge);
@@ -397,6 +406,8 @@ CollectReport collect(Editor& editor, const Path& file, bool theyWin, Progress& 
     if (handIn.header["job"] != board.job) failIn(file, "a hand-in of another job");
     const std::string name = HandInId::of(handIn).fileName();
     CollectReport report = readingJson(file, [&] {
+        const std::optional<SharedFolder> job = board.reachJob();
+        if (const auto rival = job ? job->rivalOf(handIn) : std::nullopt) failAsRival(handIn, *rival);
         return Collector(editor, board, std::move(handIn), theyWin ? Winner::Theirs : Winner::Ours, progress)
             .run();
     });

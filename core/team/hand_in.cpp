@@ -124,6 +124,13 @@ Path handIn(Project& project, const Path& to, Progress& progress) {
                    {"sitting", sitting.id},
                    {"classes", toJson(*project.schema())},
                    {"seconds", secondsByClass(project, sitting.began)}};
+    if (!sitting.resumed.empty())
+        file.header["after"] = lineageOf(UnitFile::read(unitFilesOf(project) / sitting.resumed, handInKind));
+    if (const auto rival = to.empty() ? job->rivalOf(file) : std::nullopt)
+        failIn(job->folder(),
+               "{} has handed in unit {} from another project, and this would erase that; the lead can merge "
+               "this project with --base",
+               *rival, unit);
     readingJson(start.path, [&] { addLabels(file, project, start, sitting, progress); });
 
     const std::string bytes = file.bytes();

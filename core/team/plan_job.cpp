@@ -174,7 +174,9 @@ void planJob(Project& project, const Path& folder, const PlanOptions& options, P
         failIn(project.folder(), "this is one unit of a job; plan from the whole project");
     if (before.role == UnitBoard::Role::Lead && before.reachJob()) {
         for (const UnitStatus& status : statusOf(project, before)) {
-            if (status.waiting || status.state == UnitState::InProgress)
+            const bool beingMended =
+                status.state == UnitState::Returned && before.reachJob()->claimOf(status.number);
+            if (status.waiting || status.state == UnitState::InProgress || beingMended)
                 failIn(before.jobFolder,
                        "unit {} of this earlier job would be lost; collect or release it first",
                        status.number);

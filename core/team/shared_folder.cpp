@@ -75,6 +75,16 @@ std::map<std::uint32_t, std::vector<Path>> SharedFolder::handIns() const {
     return files;
 }
 
+std::optional<std::string> SharedFolder::rivalOf(const UnitFile& handIn) const try {
+    const std::vector<Path> files = handIns()[handIn.header.at("unit")];
+    if (files.empty()) return std::nullopt;
+    const UnitFile newest = UnitFile::read(files.back(), handInKind);
+    if (!areRivals(handIn, newest)) return std::nullopt;
+    return newest.header.value("person", "");
+} catch (const Error&) {
+    return std::nullopt;
+}
+
 std::optional<UnitClaim> SharedFolder::claimOf(std::uint32_t unit) const {
     const Path folder = claimFolder(unit);
     try {

@@ -17,6 +17,8 @@
 
 namespace stipple {
 
+struct UnitFile;
+
 struct UnitClaim {
     std::string person;
     /// Their project of it exists.
@@ -68,6 +70,8 @@ public:
     Path handInFolder() const { return folder_ / "handed-in"; }
     /// By unit, the oldest first. Only their names are read.
     std::map<std::uint32_t, std::vector<Path>> handIns() const;
+    /// Who made the unit's newest hand-in, if that is sound and a rival of `handIn`.
+    std::optional<std::string> rivalOf(const UnitFile& handIn) const;
 
     std::optional<UnitClaim> claimOf(std::uint32_t unit) const;
     /// False if it is held already. Of any who try at once, one succeeds.

@@ -168,6 +168,23 @@ std::string HandInId::fileName() const {
     return fmt::format("unit-{:04}-{}-{}.handin", unit, version, digest);
 }
 
+std::map<std::string, std::uint32_t> lineageOf(const UnitFile& handIn) {
+    return readingJson(handIn.path, [&] {
+        auto lineage = handIn.header.value("after", std::map<std::string, std::uint32_t>());
+        lineage[handIn.header.at("sitting")] = handIn.header.at("version");
+        return lineage;
+    });
+}
+
+bool areRivals(const UnitFile& first, const UnitFile& second) {
+    const auto includes = [](const UnitFile& later, const UnitFile& earlier) {
+        const auto ofEarlier = lineageOf(earlier);
+        const std::string sitting = earlier.header.at("sitting");
+        return lineageOf(later)[sitting] >= ofEarlier.at(sitting);
+    };
+    return !includes(first, second) && !includes(second, first);
+}
+
 std::string startFileName(std::uint32_t unit) {
     return fmt::format("unit-{:04}.start", unit);
 }

@@ -53,6 +53,11 @@ struct HandInId {
     std::string fileName() const;
 };
 
+/// For each sitting that a hand-in is of or goes on from, the last version that it includes.
+std::map<std::string, std::uint32_t> lineageOf(const UnitFile& handIn);
+/// Whether neither includes the other's work, so that to take one after the other would erase some.
+bool areRivals(const UnitFile& first, const UnitFile& second);
+
 std::string startFileName(std::uint32_t unit);
 
 }  // namespace stipple

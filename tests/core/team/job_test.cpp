@@ -366,6 +366,26 @@ TEST_F(Job, AReleasedUnitGoesOnFromItsLastHandIn) {
                 AllOf(HasSubstr("\"a\",\"\",96,1"), HasSubstr("\"b\",\"\",96,1")));
 }
 
+TEST_F(Job, AHandInThatWouldEraseAnotherSittingsWorkIsRefused) {
+    writeSource({});
+    plan();
+    const auto first = take("a");
+    SharedFolder(temp / "job").release(1);
+    const auto second = take("b", 1), third = take("b", 1);
+    label(*second, 1, {}, building);
+    handIn(*second, {}, progress);
+    EXPECT_THAT(errorOf([&] { handIn(*third, {}, progress); }), HasSubstr("would erase"));
+    become("a");
+    label(*first, 0, {}, road);
+    fs::create_directory(temp / "mail");
+    const Path mailed = handIn(*first, temp / "mail", progress);
+    EXPECT_THAT(errorOf([&] { collect(mailed); }), HasSubstr("b's hand-in"));
+    collectAll();
+    fs::remove_all(temp / "job/handed-in");
+    EXPECT_THAT(errorOf([&] { collect(mailed); }), HasSubstr("b's hand-in"));
+    EXPECT_EQ(labelsOfThing(*lead, 0) + "; " + labelsOfThing(*lead, 1), "0; 50, from 4 0");
+}
+
 TEST_F(Job, WhereTheLeadAssignsNobodyTakesAnother) {
     writeSource({});
     plan(byScans, true);
