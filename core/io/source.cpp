@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/parallel.h"
+#include "core/io/ambiguity.h"
 #include "core/io/bags/bag_source.h"
 #include "core/io/doubts.h"
 #include "core/io/file_source.h"
@@ -36,6 +37,15 @@ void openScan(ScanFiles& scan, const SourceOptions& options, const Progress& pro
     }
 }
 
+/// Scripts have always been able to rely on the usual width, so they are only warned.
+void doubtImpliedWidth(SourceFiles& files, const SourceOptions& options) try {
+    doubtBinWidth(files.scans[0].points, options.recordWidth, options);
+} catch (const Ambiguous& doubt) {
+    if (options.asking) throw;
+    files.warnings.push_back(fmt::format("the scans are read with the usual {} floats a point, but {}",
+                                         options.recordWidth, doubt.what()));
+}
+
 /// Of several faults, reports that of the first scan, whichever thread meets it. What the first scan settles
 /// for all goes into `options`.
 void openScans(SourceFiles& files, SourceOptions& options, Progress& progress) {
@@ -49,9 +59,14 @@ void openScans(SourceFiles& files, SourceOptions& options, Progress& progress) {
     const bool nuScenes = !files.tables.empty() && options.edition != Edition::First;
     if (nuScenes && open && file_size(files.scans[0].points) % (5 * sizeof(float)) == 0)
         options.recordWidth = 5;
+    const bool implied =
+        open && (options.recordWidth != 0 || files.scans[0].points.stem().extension() == ".pcd");
     openScan(files.scans[0], options, progress);
-    if (formatOf(files.scans[0].points) == "bin")
+    if (formatOf(files.scans[0].points) == "bin") {
         options.recordWidth = static_cast<int>(files.scans[0].cloud->layout().fields.size());
+        if (implied && options.edition == Edition::Open && !options.doubles)
+            doubtImpliedWidth(files, options);
+    }
     std::vector<std::exception_ptr> faults(files.scans.size());
     parallelFor(files.scans.size(), [&](std::size_t scan) {
         try {

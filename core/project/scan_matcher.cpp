@@ -6,13 +6,15 @@
 namespace stipple {
 namespace {
 
-/// Of 0001.ply, 0001.pcd.bin, 0001.pcd.label and 0001_lidarseg.bin alike, 0001.
+/// Of 0001.ply, 0001.pcd.bin, 0001.pcd.label, 0001_pred.npy and 0001_lidarseg.bin alike, 0001.
 std::string stemOf(const std::string& name) {
     Path stem = Path(name).stem();
     if (!formatOf(stem).empty()) stem = stem.stem();
-    constexpr std::string_view lidarseg = "_lidarseg";
     const std::string text = stem;
-    return text.ends_with(lidarseg) ? stemOf(text.substr(0, text.size() - lidarseg.size()) + ".label") : text;
+    for (const std::string_view ending : {"_lidarseg", "_panoptic", "_pred", "_labels"}) {
+        if (text.ends_with(ending)) return stemOf(text.substr(0, text.size() - ending.size()) + ".label");
+    }
+    return text;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 """The wire to a child program or a window. core/script/service.h describes the messages."""
 
 import contextlib
+import fcntl
 import json
 import os
 import socket
@@ -122,17 +123,19 @@ class ChildLink(Link):
     def __init__(self, folder: str, read_only: bool) -> None:
         arguments = [find_program(), "serve", folder] + (["--read-only"] if read_only else [])
         self._errors = tempfile.TemporaryFile()
-        # In a session of its own, it outlives a Ctrl+C that was meant for the script's other work. A large pipe
-        # carries a scan in a few turns.
+        # In a session of its own, it outlives a Ctrl+C that was meant for the script's other work.
         self._child = subprocess.Popen(
             arguments,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
             start_new_session=True,
-            pipesize=1 << 20,
         )
         assert self._child.stdout and self._child.stdin
+        # A large pipe carries a scan in a few turns, but each user may have only some dozens.
+        with contextlib.suppress(OSError):
+            for pipe in self._child.stdout, self._child.stdin:
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
         super().__init__(self._child.stdout, self._child.stdin)
         try:
             greeting, _ = self._receive()

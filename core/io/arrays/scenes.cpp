@@ -81,6 +81,9 @@ std::optional<SourceFiles> findScenes(const Path& path, const SourceOptions& opt
     if (files.scans.empty()) return std::nullopt;
     if (!options.labels.empty() && !is_directory(options.labels))
         failIn(options.labels, "not a folder; a sequence takes a folder of label files");
+    const auto hasLabels = [](const ScanFiles& scan) { return !scan.labels.empty(); };
+    if (!options.labels.empty() && std::ranges::none_of(files.scans, hasLabels))
+        failIn(options.labels, "holds no label file named after a scene");
     return files;
 }
 

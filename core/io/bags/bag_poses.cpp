@@ -21,7 +21,8 @@ public:
         const std::string fixed = wantedFrame().value_or(tree().lineOf(frame).back());
         const std::optional<Motion> motion = tree().motionOf(frame, fixed);
         const bool placed = isWorld(frame) || (motion && (!motion->still() || wantedFrame()));
-        if (const std::string topic = placed ? "" : onlyPoseTopic(); !topic.empty()) return fromTopic(topic);
+        if (const std::string topic = placed ? topicAbove(fixed) : onlyPoseTopic(); !topic.empty())
+            return fromTopic(topic);
         if (!motion) failUnconnected(frame);
         if (!placed && fixed == frame) {
             const std::string lack = fmt::format(
@@ -84,6 +85,20 @@ private:
         readings[1].options.fixedFrame = otherwise ? otherwise->fixed : '/' + frame;
         readings[2].options.noPoses = true;
         throw Ambiguous(bag, cause, std::move(readings));
+    }
+
+    /// The one topic that places the root of TF, where that is a part of the robot. Its moving links, such as
+    /// the attitude's, then do not say where the sensor went.
+    std::string topicAbove(const std::string& root) const {
+        if (wantedFrame() || isWorld(root)) return {};
+        const std::vector<std::string> line = tree().lineOf(frame);
+        std::vector<std::string> names;
+        for (const auto& [name, topic] : recording.poseTopics) {
+            if (std::ranges::count(line, topic.body) > 0 && std::ranges::count(line, topic.fixed) == 0 &&
+                topic.trajectory->size() >= 3)
+                names.push_back(name);
+        }
+        return names.size() == 1 ? names[0] : "";
     }
 
     /// Empty if there is none. A goal or a starting pose, sent once or twice, is no trajectory.

@@ -26,13 +26,19 @@ public:
             if (kept_ > mostPosesAndImages)
                 failIn(path, "has more than {} transforms, poses and images", mostPosesAndImages);
         };
-        if (file->survey(visit, progress)) return;
-        warn(path.string() + ": the recording is truncated or was never closed, and is read up to the cut");
+        const std::size_t before = found_.clouds.size();
+        if (!file->survey(visit, progress))
+            warn(path.string() +
+                 ": the recording is truncated or was never closed, and is read up to the cut");
+        if (found_.clouds.size() > before)
+            parts_.push_back(
+                {found_.clouds[before]->header().time(), found_.clouds.back()->header().time(), path});
     }
 
     void warn(std::string text) { found_.warnings.push_back(std::move(text)); }
 
     Recording finish() {
+        requireOneRun();
         std::ranges::stable_sort(found_.clouds, {},
                                  [](const auto& cloud) { return cloud->header().nanoseconds; });
         found_.frames.finish();
@@ -46,6 +52,30 @@ public:
     }
 
 private:
+    /// The times of one file's clouds.
+    struct Part {
+        double first, last;
+        Path file;
+    };
+
+    /// In two runs on one simulated clock, each would get the other's transforms.
+    void requireOneRun() {
+        constexpr double mostOverlap = 1, longestPause = 60;
+        std::ranges::sort(parts_, {}, &Part::first);
+        for (std::size_t next = 1; next < parts_.size(); ++next) {
+            const Part &earlier = parts_[next - 1], &later = parts_[next];
+            const double pause = later.first - earlier.last;
+            if (pause < -mostOverlap || (pause < 0 && later.first == earlier.first))
+                failIn(later.file,
+                       "covers the same time as {}, so they are not parts of one recording; open one of them",
+                       earlier.file.filename().string());
+            if (pause > longestPause)
+                warn(fmt::format(
+                    "{}: starts {:.0f} s after {} ends, and is taken as a part of the same recording",
+                    later.file.string(), pause, earlier.file.filename().string()));
+        }
+    }
+
     void take(const Topic& topic, const StoredMessage& message, double logTime) {
         const std::string name = fullTopicName(topic.name);
         found_.types.try_emplace(name, topic.type);
@@ -129,6 +159,7 @@ private:
     const SourceOptions& options_;
     Recording found_;
     std::size_t kept_ = 0;
+    std::vector<Part> parts_;
     /// By topic: the first, and how many there were.
     std::map<std::string, std::pair<std::string, std::size_t>> faults_;
 };

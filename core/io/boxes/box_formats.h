@@ -46,6 +46,8 @@ struct BoxWriting {
     std::set<std::string> notes;
 
     void write(const Path& name, std::string_view text);
+    /// For each track, the instance that its points have, unless two would share one.
+    std::vector<std::uint64_t> trackNumbers();
     /// Notes each attribute that has a value and is not one of these.
     void keepsOnlyAttributes(const std::set<std::string>& kept);
 };
@@ -61,7 +63,7 @@ void writeKittiTracks(BoxWriting& job);
 void writeSustech(BoxWriting& job);
 void writeNuScenesBoxes(BoxWriting& job);
 
-/// The folder under `root` whose annotation table belongs to these scans, or nothing.
-Path findAnnotationTables(const Path& root, const TrackCollector& scans);
+/// The folder under `root` whose nuScenes tables belong to these scans and include `table`, or nothing.
+Path findTables(const Path& root, const TrackCollector& scans, const char* table = "sample_data.json");
 
 }  // namespace stipple

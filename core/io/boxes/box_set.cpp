@@ -60,7 +60,7 @@ Path boxesIn(const Path& root, const BoxedScans& scans) {
     if (Path objects = findIn(root, {"label_2"}); holds(objects, ".txt")) return objects;
     if (Path frames = findIn(root, {"label"}); holds(frames, ".json")) return frames;
     if (Path tracks = findIn(root, {"label_02.txt"}); !tracks.empty()) return tracks;
-    return findAnnotationTables(root, TrackCollector(scans));
+    return findTables(root, TrackCollector(scans), "sample_annotation.json");
 }
 
 }  // namespace
@@ -102,7 +102,11 @@ BoxTrack& TrackCollector::add(const std::string& key, const std::string& classNa
     const std::size_t place =
         key.empty() ? tracks_.size() : places_.emplace(key, tracks_.size()).first->second;
     if (place == UINT16_MAX) fail("there are more than {} tracks", UINT16_MAX);
-    if (place == tracks_.size()) tracks_.push_back({.className = className});
+    if (place == tracks_.size()) {
+        const std::uint64_t number = parseCount(key).value_or(0);
+        tracks_.push_back(
+            {.className = className, .number = static_cast<InstanceId>(number <= UINT16_MAX ? number : 0)});
+    }
     BoxTrack& track = tracks_[place];
     if (track.className != className) passOver("changes of class within a track");
     if (!track.boxes.emplace(scan, box).second)
@@ -127,6 +131,16 @@ BoxSet TrackCollector::finish(const Path& path) {
 
 void BoxWriting::write(const Path& name, std::string_view text) {
     OutputFile(output.stage(out / name)).append(text);
+}
+
+std::vector<std::uint64_t> BoxWriting::trackNumbers() {
+    std::vector<std::uint64_t> numbers;
+    numbers.reserve(tracks.size());
+    for (const BoxTrack& track : tracks) numbers.push_back(instanceOf(track.label));
+    if (std::set(numbers.begin(), numbers.end()).size() == numbers.size()) return numbers;
+    notes.insert("Instances repeat across classes, so the tracks have the ids that `stipple objects` lists.");
+    std::ranges::transform(tracks, numbers.begin(), &BoxTrack::id);
+    return numbers;
 }
 
 void BoxWriting::keepsOnlyAttributes(const std::set<std::string>& kept) {

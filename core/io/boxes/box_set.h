@@ -17,6 +17,8 @@ struct BoxTrack {
     Attributes attributes;
     /// By scan, each in its scan's frame.
     std::map<std::uint32_t, Cuboid> boxes;
+    /// The number that a file gave it, if that can be an instance. Otherwise 0.
+    InstanceId number = 0;
     /// For writing: the object's id and label, and its points by scan.
     ObjectId id = 0;
     Label label = 0;

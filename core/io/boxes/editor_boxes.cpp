@@ -24,8 +24,7 @@ void readJson(const Path& file, const std::function<void(const Json&, std::strin
         checkJsonDepth(text);
         read(Json::parse(text, nullptr, true, true), place);
     } catch (const Json::exception& error) {
-        const std::string_view cause = error.what();
-        failIn(file, "{}{}", place, cause.substr(cause.find("] ") + 2));
+        failIn(file, "{}{}", place, causeOf(error));
     } catch (const Error& error) {
         failIn(file, "{}{}", place, error.what());
     }
@@ -91,6 +90,7 @@ void readSustech(const Path& path, TrackCollector& into) {
 
 void writeSustech(BoxWriting& job) {
     job.keepsOnlyAttributes({"obj_attr"});
+    const std::vector<std::uint64_t> numbers = job.trackNumbers();
     for (std::uint32_t scan = 0; scan < job.source.scans.size(); ++scan) {
         Json boxes = Json::array();
         for (std::size_t place = 0; place < job.tracks.size(); ++place) {
@@ -102,7 +102,7 @@ void writeSustech(BoxWriting& job) {
             // Its own classes have capitals, and it looks them up letter for letter.
             if (!type.empty() && type[0] >= 'a' && type[0] <= 'z')
                 type[0] = static_cast<char>(type[0] - 'a' + 'A');
-            boxes.push_back({{"obj_id", std::to_string(place + 1)},
+            boxes.push_back({{"obj_id", std::to_string(numbers[place])},
                              {"obj_type", type},
                              {"psr",
                               {{"position", xyzOf(cuboid.centre())},

@@ -205,11 +205,12 @@ void writeKittiObjects(BoxWriting& job) {
 void writeKittiTracks(BoxWriting& job) {
     const KittiRig rig = rigFor(job.source.scans[0].name, job);
     const TrackCollector frames(job.source);
+    const std::vector<std::uint64_t> numbers = job.trackNumbers();
     std::string text;
     for (std::uint32_t scan = 0; scan < job.source.scans.size(); ++scan) {
         for (std::size_t place = 0; place < job.tracks.size(); ++place) {
             if (job.tracks[place].boxes.contains(scan))
-                text += fmt::format("{} {} {}", frames.frameOf(scan), place,
+                text += fmt::format("{} {} {}", frames.frameOf(scan), numbers[place],
                                     rowOf(job.tracks[place], scan, rig, job));
         }
     }

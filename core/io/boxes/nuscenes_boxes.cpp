@@ -7,6 +7,7 @@
 #include "core/io/boxes/box_formats.h"
 #include "core/io/paths.h"
 #include "core/io/sequence/nuscenes_tables.h"
+#include "core/io/text/json_depth.h"
 #include "core/model/eigen.h"
 
 namespace stipple {
@@ -81,9 +82,9 @@ Json attributeTokens(const BoxTrack& track, std::uint32_t scan, NameTable& table
 
 }  // namespace
 
-Path findAnnotationTables(const Path& root, const TrackCollector& scans) {
+Path findTables(const Path& root, const TrackCollector& scans, const char* table) {
     const auto fits = [&](const Path& folder) {
-        return exists(folder / annotationTable) && exists(folder / "sample_data.json") &&
+        return exists(folder / table) && exists(folder / "sample_data.json") &&
                !scansBySample(folder, scans).empty();
     };
     if (fits(root)) return root;
@@ -99,8 +100,7 @@ Path findAnnotationTables(const Path& root, const TrackCollector& scans) {
 }
 
 void readNuScenesBoxes(const Path& tables, TrackCollector& into) {
-    const Path samples =
-        exists(tables / "sample_data.json") ? tables : findAnnotationTables(into.source.root(), into);
+    const Path samples = exists(tables / "sample_data.json") ? tables : findTables(into.source.root(), into);
     if (samples.empty()) failIn(tables, "has no sample_data.json, which says what scan a box belongs to");
     const auto scans = scansBySample(samples, into);
     Names categoryOf = columnOf(tables / "instance.json", "category_token");
@@ -133,18 +133,18 @@ void readNuScenesBoxes(const Path& tables, TrackCollector& into) {
                 setValue(values, "visibility", scan, level);
         } catch (const std::exception& error) {
             failIn(tables / annotationTable, "the row {}: {}", row.value("token", Json()).dump(),
-                   error.what());
+                   causeOf(error));
         }
     }
 }
 
 void writeNuScenesBoxes(BoxWriting& job) {
     const TrackCollector scans(job.source);
-    const Path own = findAnnotationTables(job.source.root(), scans);
+    const Path own = findTables(job.source.root(), scans);
     std::error_code missing;
-    if (equivalent(own, job.out, missing))
+    if (equivalent(own, job.out, missing) || exists(job.out / "ego_pose.json"))
         failIn(job.out,
-               "its tables also hold other scenes' boxes, which would be lost; write to another folder");
+               "holds a data set's own tables, whose other rows would be lost; write to another folder");
     std::map<std::uint32_t, std::string> sampleOf;
     for (const auto& [sample, scan] :
          own.empty() ? decltype(scansBySample(own, scans))() : scansBySample(own, scans))

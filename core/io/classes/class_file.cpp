@@ -145,7 +145,11 @@ auto parseFile(const Path& file, Parse parse) {
 std::map<ClassId, ClassId> idMap(const YAML::Node& node) {
     std::map<ClassId, ClassId> ids;
     if (!node.IsMap()) return ids;
-    for (const auto& entry : node) ids[classId(entry.first.Scalar())] = classId(entry.second.Scalar());
+    // Training code ignores -1.
+    const auto idOf = [](const YAML::Node& id) {
+        return id.Scalar() == "-1" ? ClassId{UINT16_MAX} : classId(id.Scalar());
+    };
+    for (const auto& entry : node) ids[idOf(entry.first)] = idOf(entry.second);
     return ids;
 }
 

@@ -99,8 +99,7 @@ Schema schemaFromJson(const std::string& text) try {
     }
     return schema;
 } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
-    fail("not a valid class file: {}", cause.substr(cause.find("] ") + 2));
+    fail("not a valid class file: {}", causeOf(error));
 }
 
 std::vector<std::string> presetNames() {

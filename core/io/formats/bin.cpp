@@ -163,6 +163,10 @@ public:
 
 }  // namespace
 
+void doubtBinWidth(const Path& path, int usual, const SourceOptions& options) {
+    doubtWidth(File(path, File::Mode::Read), usual, options);
+}
+
 std::unique_ptr<Cloud> openBin(const Path& file, const SourceOptions& options, const Progress&) {
     return std::make_unique<BinCloud>(file, options);
 }

@@ -20,4 +20,7 @@ void requireWholePly(const Path& file);
 using CloudOpener = std::unique_ptr<Cloud>(const Path&, const SourceOptions&, const Progress&);
 CloudOpener openBin, openPcd, openPly, openLas, openText, openScannerFile, openE57, openArrays;
 
+/// Throws Ambiguous if the values of a .bin file speak against the width that its name or its folder implies.
+void doubtBinWidth(const Path& path, int usual, const SourceOptions& options);
+
 }  // namespace stipple

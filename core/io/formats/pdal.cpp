@@ -51,9 +51,9 @@ void runPdal(const Path& subject, std::vector<std::string> arguments, const Prog
     const auto program = findPdal();
     if (!program) {
         failIn(subject,
-               "this format needs the pdal program, which was not found. Install micromamba or conda and run "
-               "scripts/run again, or run \"micromamba create -p FOLDER -c conda-forge libpdal-core "
-               "libpdal-e57\" and put FOLDER/bin on the PATH");
+               "this format needs the pdal program, which was not found. Run \"micromamba create -p FOLDER "
+               "-c conda-forge libpdal-core "
+               "libpdal-e57\", or the same with conda, and put FOLDER/bin on the PATH");
     }
     // pdal takes a # anywhere in a path for a place to put a number, so such folders go by an alias.
     std::vector<File> folders;

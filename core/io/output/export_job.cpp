@@ -43,6 +43,19 @@ ExportJob::ExportJob(const Source& source, LabelFeed& feed, const Schema& schema
     if (options.classMap.empty()) return;
     map_ = loadClassMap(options.classMap);
     schema_ = mappedSchema(schema, *map_);
+    const ClassId none = classOf(schema.deletedLabel());
+    const auto becomesNone = [&](const auto& move) {
+        return move.second == none && !schema.isUnlabelled(move.first);
+    };
+    if (!map_->ids.contains(none) && std::ranges::any_of(map_->ids, becomesNone)) {
+        const std::string doubt = fmt::format(
+            "gives a class the id {0}, which unlabelled points keep; a line `{0}: -1` parts them, and `{0}: "
+            "{0}` says that it is meant",
+            none);
+        // There, they would all become the ignore index.
+        if (options.format == "npy") failIn(options.classMap, "{}", doubt);
+        note("The class map " + doubt + '.');
+    }
     std::set<ClassId> countable;
     for (const ClassInfo& known : options.classesOnly ? std::vector<ClassInfo>() : schema.classes) {
         if (!known.countable || !map_->ids.contains(known.id)) continue;

@@ -195,6 +195,11 @@ void convertToKitti(ExportJob& job, const Path& out) {
         const ConvertedPoints points(job, std::span(job.scans).subspan(i, step), false);
         const Vec3 origin = writeKittiScan(job, points, out / fmt::format("velodyne/{:06}.bin", i),
                                            out / fmt::format("labels/{:06}.label", i));
+        if (job.info.sequence && !job.options.merge &&
+            parseCount(scanStem(job.info.scans[job.scans[i]].name)) != i)
+            job.note(
+                "This layout numbers the scans anew, from 0. Merge predictions from beside its velodyne "
+                "folder, so that they pair by their points.");
         shifted = shifted || origin != Vec3{};
         poses +=
             poseLine(measuredFrom(origin, job.options.merge ? Pose{} : job.info.scans[job.scans[i]].pose));

@@ -113,11 +113,17 @@ void setTimes(const SourceFiles& files, SourceInfo& info) {
     }
 }
 
-Path findOtherPoseFile(const SourceFiles& files, std::span<const Scan> scans) {
+Path findOtherPoseFile(const SourceFiles& files, std::span<const Scan> scans,
+                       std::vector<std::string>& faults) {
     for (const Path& file : textFilesNear(files)) {
-        if (likelihoodRank(file) < std::size(poseWords) &&
-            std::ranges::any_of(tryPoses(file, files, scans), isPosed))
-            return file;
+        if (likelihoodRank(file) == std::size(poseWords)) continue;
+        try {
+            std::vector<std::string> doubts;
+            if (std::ranges::any_of(readPoses(file, scans, files.kittiLayout, {}, doubts)[0].poses, isPosed))
+                return file;
+        } catch (const Error& error) {
+            faults.push_back(fmt::format("{}; it is passed over", error.what()));
+        }
     }
     return {};
 }

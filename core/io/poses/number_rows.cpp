@@ -24,7 +24,7 @@ std::vector<NumberRow> rowsOfArray(const Path& file) {
 
 }  // namespace
 
-std::vector<NumberRow> readNumberRows(const Path& file, bool oneColumn) {
+std::vector<NumberRow> readNumberRows(const Path& file, bool oneColumn, bool textAsNan) {
     if (extensionOf(file) == ".npy") return rowsOfArray(file);
     std::vector<NumberRow> rows;
     LineReader lines(file);
@@ -43,8 +43,9 @@ std::vector<NumberRow> readNumberRows(const Path& file, bool oneColumn) {
             rows.emplace_back(line->number, std::string(cells[0]), !oneColumn && !parseNumber(cells[0]));
         for (const std::string_view cell : std::span(cells).subspan(row.named ? 1 : 0)) {
             const auto number = parser.parse(cell);
-            if (!number) failIn(file, "line {}: {}", line->number, NumberParser::complaint(cell));
-            row.numbers.push_back(*number);
+            if (!number && !textAsNan)
+                failIn(file, "line {}: {}", line->number, NumberParser::complaint(cell));
+            row.numbers.push_back(number.value_or(std::nan("")));
         }
     }
     return rows;

@@ -18,7 +18,7 @@ struct NumberRow {
 };
 
 /// Skips blank lines, comments, and a title or header above the first row. With `oneColumn`, a comma is
-/// always a decimal comma.
-std::vector<NumberRow> readNumberRows(const Path& file, bool oneColumn = false);
+/// always a decimal comma. With `textAsNan`, a cell may hold text.
+std::vector<NumberRow> readNumberRows(const Path& file, bool oneColumn = false, bool textAsNan = false);
 
 }  // namespace stipple

@@ -70,8 +70,9 @@ std::optional<FoundPoses> findPoses(const SourceFiles& files, const SourceOption
     if (const Path file = findUsualPoseFile(files); !file.empty())
         return posesInFile(file, files, options, info);
 
-    const Path other = findOtherPoseFile(files, info.scans), oxts = findOxts(files),
-               kitti360 = findKitti360Poses(files);
+    std::vector<std::string> unasked;
+    const Path other = findOtherPoseFile(files, info.scans, options.autoPoses ? info.warnings : unasked),
+               oxts = findOxts(files), kitti360 = findKitti360Poses(files);
     std::vector<ScanPose> viewpoints = viewpointsOf(files);
     const Path file = !other.empty() ? other : !oxts.empty() ? oxts : kitti360;
     if (file.empty() && viewpoints.empty()) return std::nullopt;

@@ -241,10 +241,31 @@ std::vector<ScanPose> matchRows(const Path& file, const std::vector<NumberRow>& 
     if (!timed || rows[0].named) {
         if (auto poses = matchByName(file, rows, scans)) return *poses;
     }
+    const auto numbersIt = [](const NumberRow& row, const Scan& scan) {
+        return parseCount(row.first) && parseCount(row.first) == parseCount(scanStem(scan.name));
+    };
+    if (scans.back().time && std::ranges::equal(rows, scans, numbersIt) &&
+        std::abs(inSeconds(rows.back().numbers[0]) - *scans.back().time) > timeTolerance) {
+        warnings.push_back(file.string() +
+                           ": its first column is taken for the scans' numbers, not for times");
+        return matchByOrder(file, rows, scans, false);
+    }
     if (scans[0].time || rows.size() != scans.size()) return matchByTime(file, rows, scans);
     warnings.push_back(
         fmt::format("{}: the scans have no times, so its poses are taken in order", file.string()));
     return matchByOrder(file, rows, scans, false);
+}
+
+/// Where the columns are named, others may hold text, such as ROS's frames.
+std::vector<NumberRow> readPoseRows(const Path& file, const SourceOptions& options) try {
+    return readNumberRows(file);
+} catch (const Error&) {
+    std::vector<NumberRow> rows = readNumberRows(file, false, true);
+    const auto isText = [](double number) { return std::isnan(number); };
+    if (std::ranges::none_of(rows[0].numbers, isText) ||
+        (options.poseColumns.empty() && formInHeader(file, rows).empty()))
+        throw;
+    return rows;
 }
 
 /// KITTI raw's "2011-09-26 13:02:25.951199337" on each line, or nothing.
@@ -281,7 +302,7 @@ Pose interpolate(const Pose& from, const Pose& to, double share) {
 
 std::vector<PoseReading> readPoses(const Path& file, std::span<const Scan> scans, bool numberIsLine,
                                    const SourceOptions& options, std::vector<std::string>& warnings) {
-    const std::vector<NumberRow> rows = readNumberRows(file);
+    const std::vector<NumberRow> rows = readPoseRows(file, options);
     if (rows.empty()) failIn(file, "holds no poses");
     const std::size_t width = widthOf(rows[0]);
     std::string stated = options.poseColumns;

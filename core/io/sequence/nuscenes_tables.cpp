@@ -79,8 +79,7 @@ void forEachRow(const Path& table, const std::function<void(const Json&)>& use, 
         use(Json::parse(row));
     });
 } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
-    failIn(table, "not a nuScenes table: {}", cause.substr(cause.find("] ") + 2));
+    failIn(table, "not a nuScenes table: {}", causeOf(error));
 }
 
 std::optional<std::string_view> peekAt(std::string_view row, std::string_view key) {

@@ -62,4 +62,9 @@ void checkJsonDepth(std::string_view text) {
     nlohmann::json::sax_parse(text, &watcher, nlohmann::json::input_format_t::json, true, ignoreComments);
 }
 
+std::string_view causeOf(const std::exception& error) {
+    const std::string_view cause = error.what();
+    return cause.starts_with("[json.") ? cause.substr(cause.find("] ") + 2) : cause;
+}
+
 }  // namespace stipple

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <string_view>
 
 namespace stipple {
@@ -12,5 +13,8 @@ inline constexpr std::size_t mostJsonValues = 8'100'000;
 /// before parsing: copying or printing a JSON value recurses, and the parser's own way to watch the depth
 /// takes quadratic time on long lists.
 void checkJsonDepth(std::string_view text);
+
+/// Its message, without the code that the JSON library puts before its own.
+std::string_view causeOf(const std::exception& error);
 
 }  // namespace stipple

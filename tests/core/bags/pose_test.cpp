@@ -166,6 +166,21 @@ double driftOf(const Source& source, const Source& truth) {
     return (travel(source) - travel(truth)).norm();
 }
 
+TEST(Recordings, OdometryPlacesARobotWhoseTfMovesOnlyWithinItAndTwoRunsAreNotOne) {
+    const TempFolder folder;
+    BagWriter bag(BagKind::Ros1);
+    for (int scan = 0; scan < 5; ++scan) {
+        bag.addCloud(scan, CloudToWrite::of(sweepAt(0)));
+        bag.addTransform(scan, "base_footprint", "lidar", placedAt({0, 0, 2 + 0.01 * scan}, 0));
+        bag.addOdometry("/odom", scan, "base_footprint", baseAt(scan));
+    }
+    create_directory(folder / "runs");
+    const Path file = bag.write(folder / "runs/first");
+    expectSamePose(openBag(file)->info().scans.back().pose, baseAt(4) * placedAt({0, 0, 2.04}, 0));
+    bag.write(folder / "runs/second");
+    EXPECT_THAT(bagRefusal(folder / "runs"), HasSubstr("covers the same time"));
+}
+
 class Estimating : public testing::Test {
 protected:
     Estimating() {

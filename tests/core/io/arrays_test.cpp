@@ -146,6 +146,13 @@ TEST_F(Numpy, ADriveBecomesASplitOfScenesAndOpensAgain) {
     EXPECT_THAT(
         errorOf([&] { exportTo(folder / "two", *source, labels, {.format = "npy", .ignoreIndex = 40}); }),
         HasSubstr("in use"));
+
+    const ExportOptions mapped{.format = "npy", .classMap = folder / "map.yaml"};
+    writeFile(mapped.classMap, "10: 0\n30: 1\n40: 2\n");
+    EXPECT_THAT(errorOf([&] { exportTo(folder / "mapped", *source, labels, mapped); }), HasSubstr("`0: -1`"));
+    writeFile(mapped.classMap, "0: -1\n10: 0\n30: 1\n40: 2\n");
+    exportTo(folder / "mapped", *source, labels, mapped);
+    EXPECT_EQ(numpy("print(np.load('mapped/000000/segment.npy')[:4])"), "[ 0  1  2 -1]\n");
 }
 
 TEST(Arrays, DamageGetsItsTrueCause) {

@@ -86,6 +86,42 @@ TEST_F(SlamFolder, AHeaderNamesTheColumnsAndUnposedScansCanBeSkipped) {
     EXPECT_EQ(some->info().scans[1].name, "1700000004.pcd");
 }
 
+TEST_F(SlamFolder, OtherColumnsAndUnitsDoNotMislead) {
+    writeScans(false, false);
+    writePoses("poses.csv", "time vx vy vz x y z qx qy qz qw\n", "170000000{1} 9 9 9 {0}\n", false);
+    EXPECT_LT(errorUnder({}), 1e-3);
+    writePoses("poses.csv",
+               "%time field.header.seq field.header.stamp field.header.frame_id field.pose.position.x "
+               "field.pose.position.y field.pose.position.z "
+               "field.pose.orientation.x field.pose.orientation.y field.pose.orientation.z "
+               "field.pose.orientation.w\n",
+               "1800000000 {1} 170000000{1}000000000 odom {0}\n", false);
+    EXPECT_LT(errorUnder({}), 1e-3);
+    writeFile(
+        run / "poses.csv",
+        "time,x,y,z,roll (deg),pitch (deg),yaw (deg)\n1700000000,0,0,0,0,0,0\n1700000005,1,2,3,0,0,90\n");
+    const Pose last = open(run, {.skipUnposed = true})->info().scans.back().pose;
+    EXPECT_NEAR((last * Vec3{1, 0, 0} - Vec3{1, 3, 3}).norm(), 0, 1e-9);
+}
+
+TEST_F(SlamFolder, ADamagedPoseFileThatIsPassedOverIsNamed) {
+    writeScans(false, false);
+    writePoses("odom_poses.txt", "", "170000000{1} {0}\n", false);
+    writeFile(run / "optimized_poses.txt", readFile(run / "odom_poses.txt") + "1700000006 1 2");
+    EXPECT_THAT(warningsOf(run, {.autoPoses = true}),
+                AllOf(HasSubstr("optimized_poses.txt"), HasSubstr("passed over")));
+}
+
+TEST_F(SlamFolder, NumbersInTheFirstColumnAreNoTimesAndOtherRecordsAreDoubted) {
+    run = folder / "truth";
+    remove(run / "calib.txt");
+    writePoses("poses.txt", "", "{1} {0}\n", false);
+    EXPECT_LT(errorUnder({}), 1e-3);
+    EXPECT_THAT(warningsOf(run), testing::Not(HasSubstr("floats")));
+    writeFile(folder / "wide/velodyne/000000.bin", bytesOf(positionsOf(*truth, 0)).substr(0, 48'000));
+    EXPECT_THAT(warningsOf(folder / "wide"), HasSubstr("--doubles"));
+}
+
 TEST_F(SlamFolder, PosesThatThePointsIncludeAreNotAppliedTwice) {
     writeScans(false, true);
     EXPECT_LT(errorUnder({.autoPoses = true}), 1e-3);

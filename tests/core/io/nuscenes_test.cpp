@@ -2,8 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/boxes/box_files.h"
 #include "core/io/paths.h"
 #include "core/io/sequence/nuscenes_tables.h"
+#include "core/project/importer.h"
+#include "core/review/label_set.h"
 #include "tests/core/io/io_support.h"
 
 namespace stipple::test {
@@ -76,6 +79,22 @@ TEST_F(NuScenesSet, ExportsOfItsScenesAddUpToWhatTheDevkitLoads) {
     copy(folder / "out", root, recursive | overwrite_existing);
     expectLoadable(3);
     EXPECT_EQ(labelsOf(*scene("one")), labels);
+}
+
+TEST_F(NuScenesSet, ItsLabelsComeBackByTheirTokensAndItsTablesAreNotWrittenOver) {
+    writeSet();
+    exportTo(folder / "out", *scene("one"), labels);
+    Progress progress;
+    Importer importer(root, folder / "project", {.scene = "one"}, progress);
+    importer.run(progress);
+    const LabelSet ours(*importer.project());
+    for (const char* place : {"out", "out/lidarseg/v1.0-mini"}) {
+        std::vector<Label> read(labels[0].size());
+        LabelSet(folder / place, ours, progress).read({0, 0}, read);
+        EXPECT_EQ(read, labels[0]) << place;
+    }
+    EXPECT_THAT(errorOf([&] { exportBoxes(*importer.project(), tables, "nuscenes", false, progress); }),
+                HasSubstr("own tables"));
 }
 
 TEST_F(NuScenesSet, PanopticLabelsGiveTheInstancesWithOrWithoutLidarseg) {
