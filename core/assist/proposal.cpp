@@ -67,6 +67,9 @@ EditResult Proposal::apply(Editor& editor, const Workspace& workspace, Mode mode
     ProjectChange change = editor.begin(progress);
     const Relabeller relabeller({mode}, workspace.locked, *change.project().schema, *change.project().counts);
     std::vector<Label> objects = objects_;
+    if (!objects.empty()) {
+        for (const auto& [label, points] : byLabel_) change.numbers().reserve(label);
+    }
     for (Label& object : objects) {
         if (instanceOf(object) == 0) object = change.numbers().take(classOf(object));
     }

@@ -30,6 +30,14 @@ void renumberClass(Schema& schema, ClassId from, ClassId to) {
     }
     std::ranges::replace(schema.unlabelledIds, from, to);
     if (schema.initialClass == from) schema.initialClass = to;
+    for (AttributeInfo& attribute : schema.attributes) std::ranges::replace(attribute.classes, from, to);
+}
+
+Schema withAttributesOf(const Schema& before, Schema list) {
+    for (const AttributeInfo& attribute : before.attributes) {
+        if (list.findAttribute(attribute.name) == nullptr) list.attributes.push_back(attribute);
+    }
+    return list;
 }
 
 void giveDigit(Schema& schema, ClassId id, std::optional<int> digit) {

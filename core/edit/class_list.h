@@ -17,6 +17,8 @@ using PointsByClass = std::map<ClassId, std::int64_t>;
 /// A new class in the group of `neighbour`, with the first free digit and the next free id.
 ClassInfo classAfter(const Schema& schema, ClassId neighbour, const PointsByClass& points);
 void renumberClass(Schema& schema, ClassId from, ClassId to);
+/// Objects keep their values under a new list, so it goes on declaring them.
+Schema withAttributesOf(const Schema& before, Schema list);
 /// The class that had the digit loses it.
 void giveDigit(Schema& schema, ClassId id, std::optional<int> digit);
 void setUnlabelled(Schema& schema, ClassId id, bool unlabelled);

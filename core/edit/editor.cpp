@@ -4,6 +4,29 @@
 #include "core/select/shape_query.h"
 
 namespace stipple {
+namespace {
+
+/// Boxes follow their object's points. Those of an object that has none go by their scans.
+void splitBareTracks(ProjectChange& change, const std::map<Label, Label>& mapping, const ScanWindow& scans,
+                     const ProjectInfo& info) {
+    const ObjectTable& table = *change.project().objects;
+    for (const auto& [from, to] : mapping) {
+        const ObjectTable::Record track = table.find(from);
+        if (!track || instanceOf(to) == 0 || table.find(to) ||
+            change.project().counts->total().pointsOf(from) > 0)
+            continue;
+        ObjectRecord rest = *track,
+                     part{.id = table.newIdFor(to), .label = to, .attributes = track->attributes};
+        for (const auto& [scan, key] : track->keyBoxes) {
+            if (scans.contains(scan)) part.keyBoxes.insert(rest.keyBoxes.extract(scan));
+        }
+        if (part.keyBoxes.empty() || rest.keyBoxes.empty()) continue;
+        change.put(entryOf(rest, info), "");
+        change.put(entryOf(part, info), "");
+    }
+}
+
+}  // namespace
 
 Editor::Editor(Project& project, std::function<void()> onDrawable)
     : project_(project), onDrawable_(std::move(onDrawable)), numbering_(numberingOf(project.info())) {}
@@ -52,6 +75,8 @@ EditResult Editor::relabel(const Workspace& workspace, const Relabelling& relabe
     std::erase_if(mapping, [&](const auto& move) { return workspace.locked.contains(classOf(move.first)); });
     if (relabelling.scans.covers(0, static_cast<std::uint32_t>(project_.info().scans.size() - 1)))
         change.movesObjects(mapping);
+    else
+        splitBareTracks(change, mapping, relabelling.scans, project_.info());
     const auto changes = [&](Label label) { return mapping.contains(label); };
     const PointQuery query = queryLabels(project_, {.window = relabelling.scans}, changes);
     const Label target =

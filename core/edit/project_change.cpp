@@ -241,7 +241,7 @@ EditResult ProjectChange::run(std::span<const NodeId> nodes, const NodeRewrite& 
 }
 
 void ProjectChange::followObjects(const LabelCounts& before, Properties& entries) {
-    if (flows_.points.empty() && flows_.whole.empty()) return;
+    if (!followsPoints_ || (flows_.points.empty() && flows_.whole.empty())) return;
     Properties followed;
     for (const ObjectRecord& object :
          followPoints(*writer_.next.objects, flows_, before, *writer_.next.counts)) {

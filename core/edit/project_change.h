@@ -48,6 +48,9 @@ public:
     /// Says that the edit gives those whole objects those labels, so that ones without points follow too.
     void movesObjects(std::map<Label, Label> labels) { flows_.whole = std::move(labels); }
 
+    /// Says that put() gives every object its record, so that none follows its points.
+    void setsAllObjects() { followsPoints_ = false; }
+
     /// Makes a change of the classes, the frame, a remark or an object part of the coming edit. `detail` says
     /// what it is in the history. A value that is there already is no change.
     void put(const Entry& entry, const std::string& detail);
@@ -87,6 +90,7 @@ private:
     Numbering numbering_;
     std::optional<InstanceNumbers> numbers_;
     LabelFlows flows_;
+    bool followsPoints_ = true;
 };
 
 }  // namespace stipple

@@ -3,6 +3,7 @@
 #include "core/cameras/camera_rig.h"
 #include "core/cameras/point_colours.h"
 #include "core/exporting/newer_labels.h"
+#include "core/model/object_table.h"
 #include "core/project/project_labels.h"
 #include "core/project/source_labels.h"
 #include "core/project/source_link.h"
@@ -23,6 +24,11 @@ void noteExported(const Project& project, std::span<const std::uint32_t> scans,
     notes.push_back(fmt::format("The next export onto the source may need --force: {}", error.what()));
 }
 
+bool hasMoreThanPoints(const std::pair<const ObjectId, ObjectTable::Record>& entry) {
+    const ObjectRecord& object = *entry.second;
+    return !object.keyBoxes.empty() || !object.fitted.empty() || !object.attributes.empty();
+}
+
 }  // namespace
 
 std::vector<std::string> exportProject(const Project& project, const Path& out, const ExportOptions& options,
@@ -34,6 +40,8 @@ std::vector<std::string> exportProject(const Project& project, const Path& out, 
     Play play;
     if (options.scans) play.window = {options.scans->first, options.scans->second};
     std::ranges::move(whatIsUnfinished(project, play.window, progress), std::back_inserter(notes));
+    if (std::ranges::any_of(project.objects()->records(), hasMoreThanPoints))
+        notes.emplace_back("Boxes and attributes are not in this export; `stipple boxes` writes them.");
     std::optional<PointColours> colours;
     if (options.imageColours) colours.emplace(project, CameraRig(project.info()), play, progress);
     std::vector<std::uint32_t> replaced;

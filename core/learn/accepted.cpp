@@ -8,7 +8,8 @@ AcceptedPoints::AcceptedPoints(std::shared_ptr<const StoreReader> store) : store
     const std::vector<EditSummary> edits = store_->edits();
     for (std::uint64_t edit = 1, done = store_->history().done; edit <= done; ++edit) {
         const bool accepts = edits[edit - 1].tool == acceptingTool;
-        if (!accepts && changes_.empty()) continue;
+        // New ids for the classes are nobody's judgement of a point.
+        if ((!accepts && changes_.empty()) || edits[edit - 1].tool == "classes") continue;
         for (const NodeId node : store_->changedNodes(edit)) {
             if (accepts || changes_.contains(node)) changes_[node].push_back({edit, accepts});
         }

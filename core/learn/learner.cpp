@@ -326,9 +326,11 @@ std::vector<ClassId> Learner::classes() const {
     return state_->classifier ? state_->classifier->classes() : std::vector<ClassId>();
 }
 
-Assist learning(Acceptance acceptance) {
-    const auto predict = [](const Project& project, const Play& play, const TakePrediction& take,
-                            Progress& progress) { Learner(project, play).predictAll(play, take, progress); };
+Assist learning(Acceptance acceptance, Teachers teachers) {
+    const auto predict = [teachers](const Project& project, const Play& play, const TakePrediction& take,
+                                    Progress& progress) {
+        Learner(project, teachers == Teachers::InPlay ? play : Play()).predictAll(play, take, progress);
+    };
     return accepting(predict, std::move(acceptance));
 }
 

@@ -49,7 +49,9 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// The assist that learns from the labelled points in play, and gives the others a class.
-Assist learning(Acceptance acceptance);
+enum class Teachers { InPlay, Everywhere };
+
+/// The assist that learns from labelled points, and gives the others in play a class.
+Assist learning(Acceptance acceptance, Teachers teachers = Teachers::InPlay);
 
 }  // namespace stipple

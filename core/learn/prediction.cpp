@@ -7,7 +7,7 @@
 #include "core/columns/columns.h"
 #include "core/columns/stage.h"
 #include "core/learn/accepted.h"
-#include "core/project/project.h"
+#include "core/project/instance_numbers.h"
 #include "core/store/store.h"
 
 namespace stipple {
@@ -37,6 +37,51 @@ void addObjects(const Project& project, const Play& play, Proposal& proposal, Pr
     }
 }
 
+/// For each predicted object, the points that each of our objects of its class has in it.
+std::map<Label, Tally> sharedPoints(const Project& project, const Prediction& prediction) {
+    std::map<Label, Tally> shared;
+    std::mutex mutex;
+    Progress quiet;
+    const auto isObject = [](Label label) { return instanceOf(label) != 0; };
+    forEachMatch(project, narrowedTo(prediction, queryLabels(project, {}, isObject)), quiet,
+                 [&](NodeAccess& node, const Slots& members) {
+                     const std::vector<Guess> guesses = prediction.guessesIn(node);
+                     const std::vector<Label>& labels = node.labels().labels;
+                     const std::lock_guard lock(mutex);
+                     for (const std::uint32_t slot : members) {
+                         const Guess& guess = guesses[slot];
+                         if (guess && isObject(guess.label) && classOf(guess.label) == classOf(labels[slot]))
+                             shared[guess.label].add(labels[slot], 1);
+                     }
+                 });
+    return shared;
+}
+
+/// A model numbers its objects without knowing ours. One whose number is in use here joins the object that it
+/// shares points with, as from an earlier acceptance, or else is a new one.
+void addApart(const Project& project, const Prediction& prediction, const std::map<Label, Selection>& found,
+              Proposal& proposal) {
+    const InstanceNumbers numbers(project.snapshot(), Numbering::ByClass);
+    std::optional<std::map<Label, Tally>> shared;
+    for (const auto& [label, points] : found) {
+        if (numbers.isFree(label)) {
+            proposal.add(label, points);
+            continue;
+        }
+        if (!shared) shared = sharedPoints(project, prediction);
+        const Tally& ours = (*shared)[label];
+        if (ours.entries().empty()) {
+            const std::size_t object = proposal.addObject(makeLabel(classOf(label)));
+            for (const NodeId node : points.nodes()) proposal.addTo(object, node, points.slotsIn(node));
+        } else {
+            proposal.add(ours.pointsOf(label) > 0
+                             ? label
+                             : std::ranges::max(ours.entries(), {}, &Tally::Entry::points).label,
+                         points);
+        }
+    }
+}
+
 /// The doubt in one cube.
 struct Doubt {
     double sum = 0;
@@ -54,6 +99,7 @@ void propose(const Project& project, const Play& play, const Prediction& predict
     std::optional<AcceptedPoints> accepted;
     if (prediction.learned && acceptance.mode != Mode::NoOverwrite)
         accepted.emplace(project.store().frozenReader());
+    std::map<Label, Selection> found;
     std::mutex mutex;
     Progress cancelsOnly;
     forEachMatch(project, query, cancelsOnly, [&](NodeAccess& node, const Slots& members) {
@@ -82,9 +128,10 @@ void propose(const Project& project, const Play& play, const Prediction& predict
             Selection points;
             points.add(node.id(), slots);
             const std::lock_guard lock(mutex);
-            proposal.add(label, points);
+            found[label].combine(Selection::Combine::Add, points);
         }
     });
+    addApart(project, prediction, found, proposal);
 }
 
 }  // namespace

@@ -39,10 +39,19 @@ std::vector<Entry> entriesFor(const BoxSet& boxes, const Project::Snapshot& proj
     InstanceNumbers numbers(project, Numbering::AcrossClasses);
     std::set<ClassId> inUse;
     for (const Label label : numbers.inUse()) inUse.insert(classOf(label));
-    std::vector<Entry> entries;
+    // Tracks keep their own numbers where those are free, so the others take theirs afterwards.
+    std::vector<Label> labels;
     for (const BoxTrack& track : boxes.tracks) {
+        const Label own =
+            track.boxes.empty() ? 0 : makeLabel(classNamed(track.className, schema, inUse), track.number);
+        numbers.reserve(labels.emplace_back(numbers.isFree(own) ? own : makeLabel(classOf(own))));
+    }
+    std::vector<Entry> entries;
+    for (std::size_t place = 0; place < labels.size(); ++place) {
+        const BoxTrack& track = boxes.tracks[place];
         if (track.boxes.empty()) continue;
-        const Label label = numbers.take(classNamed(track.className, schema, inUse));
+        const Label label =
+            instanceOf(labels[place]) != 0 ? labels[place] : numbers.take(classOf(labels[place]));
         ObjectRecord object{.id = table.newIdFor(label), .label = label, .attributes = track.attributes};
         for (const auto& [scan, box] : track.boxes) object.keyBoxes[scan] = {box, false};
         for (const auto& [name, values] : track.attributes) declare(name, values, schema);

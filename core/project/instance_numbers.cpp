@@ -19,6 +19,11 @@ InstanceNumbers::InstanceNumbers(const Project::Snapshot& project, Numbering num
     }
 }
 
+bool InstanceNumbers::isFree(Label label) const {
+    const auto group = instances_.find(groupOf(classOf(label)));
+    return group == instances_.end() || !group->second.contains(instanceOf(label));
+}
+
 void InstanceNumbers::reserve(Label label) {
     inUse_.insert(inUse_.end(), label);
     std::set<InstanceId>& instances = instances_[groupOf(classOf(label))];

@@ -23,6 +23,8 @@ public:
 
     /// Those of all points and objects, and those given out since.
     const std::set<Label>& inUse() const { return inUse_; }
+    /// Whether no object has its instance: in its class or, by the numbering, in any.
+    bool isFree(Label label) const;
     void reserve(Label label);
     /// One above the highest in use or, once that is the last, the lowest free one. Throws Error when there
     /// is none.

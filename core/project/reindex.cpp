@@ -1,7 +1,9 @@
 #include "core/project/reindex.h"
 
 #include "core/base/file.h"
+#include "core/project/box_entries.h"
 #include "core/project/carry_labels.h"
+#include "core/project/class_ids.h"
 #include "core/project/indexer.h"
 #include "core/project/source_labels.h"
 #include "core/project/source_link.h"
@@ -35,6 +37,18 @@ void removeOtherGeometry(const Path& folder, const Path& inUse) {
     }
 }
 
+void warnOfAddedScans(const Project& project, std::vector<std::string>& warnings) {
+    if (const auto moved = movedClasses(project.info().importedClasses, *project.schema()); !moved.empty()) {
+        warnings.push_back(
+            fmt::format("Labels of the added scans keep the source's class ids, though {} has another id "
+                        "here. A merge of the source with --class-map renumbers them.",
+                        moved[0]));
+    }
+    if (const Path boxes = findBoxes(boxedScansOf(project)); !boxes.empty())
+        warnings.push_back(boxes.string() +
+                           ": the boxes of the added scans are not read; import-boxes reads that again");
+}
+
 }  // namespace
 
 std::vector<std::string> reindex(const Path& folder, const std::function<void(SourceOptions&)>& changeOptions,
@@ -45,8 +59,10 @@ std::vector<std::string> reindex(const Path& folder, const std::function<void(So
     removeOtherGeometry(folder, project.geometryFolder());
     Rebuild rebuild(folder, project, *source, progress);
     carryAll(project, rebuild.project(), {}, progress);
+    std::vector<std::string> warnings = source->info().warnings;
+    if (source->info().scans.size() > project.info().scans.size()) warnOfAddedScans(project, warnings);
     rebuild.installIn(project);
-    return source->info().warnings;
+    return warnings;
 }
 
 Rebuild::DraftFolder::~DraftFolder() {

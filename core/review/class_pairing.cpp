@@ -19,12 +19,14 @@ ClassPairing pairClasses(const ClassSide& ours, const ClassSide& theirs) {
         };
         const ClassInfo* our = ours.now.find(their.id);
         if (theirs.now.isUnlabelled(their.id) || (our && sameName(*our))) continue;
-        if (theirs.imported.find(their.id) && (!our || ours.imported.find(their.id))) {
+        const auto namesake = std::ranges::find_if(ours.now.classes, sameName);
+        const bool movedHere = !our && ours.imported.find(their.id) &&
+                               sameName(*ours.imported.find(their.id)) && namesake != ours.now.classes.end();
+        if (!movedHere && theirs.imported.find(their.id) && (!our || ours.imported.find(their.id))) {
             if (our) pairing.otherNames[their.id] = their.name;
             continue;
         }
-        if (const auto namesake = std::ranges::find_if(ours.now.classes, sameName);
-            namesake != ours.now.classes.end()) {
+        if (namesake != ours.now.classes.end()) {
             pairing.ids[their.id] = namesake->id;
             continue;
         }

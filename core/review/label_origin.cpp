@@ -177,7 +177,35 @@ std::unique_ptr<Source> openLike(const LabelOrigin* reference, const Path& path,
     return like == laidOut ? std::move(source) : openSource(path, like, progress);
 }
 
+/// Label files that are not named after our scans, with the scans that they are named after. Null for any
+/// others.
+std::unique_ptr<Source> openWithTheirScans(const Path& labels, const LabelOrigin& reference,
+                                           Progress& progress) try {
+    if (!fs::is_directory(labels)) return nullptr;
+    SourceOptions options;
+    Path scans = labels.parent_path();
+    if (!reference.reading.scene.empty() && !reference.sourcePath.empty() && scanFormatOf(labels).empty()) {
+        // nuScenes names them by tokens, which only its tables resolve.
+        options = reference.reading;
+        scans = reference.sourcePath;
+    } else if (!exists(scans / "velodyne") || !exists(scans / "classes.json") ||
+               labelFolderIn(labels) != labels ||
+               std::ranges::count(std::array{scans, scans / "velodyne"}, reference.sourcePath) > 0) {
+        // Only our own export numbers scans anew.
+        return nullptr;
+    }
+    options.labels = labels;
+    options.noPoses = true;
+    if (classFileOf(labels).empty()) options.schema = reference.classes;
+    return openSource(scans, options, progress);
+} catch (const Error&) {
+    progress.throwIfCancelled();
+    return nullptr;
+}
+
 std::unique_ptr<LabelOrigin> openFiles(const Path& path, const LabelOrigin* reference, Progress& progress) {
+    if (auto source = reference ? openWithTheirScans(path, *reference, progress) : nullptr)
+        return std::make_unique<SourceOrigin>(std::move(source));
     if (!holdsLabelsAlone(path)) {
         auto origin = std::make_unique<SourceOrigin>(
             openLike(reference, path, {.labels = labelFolderIn(path)}, progress));

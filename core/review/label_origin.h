@@ -22,6 +22,8 @@ class Project;
 class LabelOrigin : public LabelFeed {
 public:
     Path path;
+    /// Of a project.
+    Path sourcePath;
     std::vector<Scan> scans;
     /// A folder or a recording, whose scans' names tell them apart.
     bool inFolder = false;

@@ -42,6 +42,8 @@ LabelSet::LabelSet(const Path& path, const LabelSet& reference, Progress& progre
     pairs_ = pairScans(*reference.origin_, *origin_, progress, warnings_);
     if (!classMap_.empty()) {
         classes_.ids = loadIncomingClassMap(classMap_);
+    } else if (!classes.ids.empty()) {
+        classes_.ids = classes.ids;
     } else if (!classes.areOurs) {
         const auto sideOf = [](const LabelOrigin& origin) {
             return ClassSide{origin.classes, origin.importedClasses, origin.idsInUse};
@@ -127,7 +129,13 @@ void LabelSet::mapClasses(std::span<Label> labels) const {
 }
 
 std::vector<std::string> LabelSet::warnings(const std::set<ClassId>& occurring) const {
-    std::vector<std::string> warnings = warnings_, differing;
+    std::vector<std::string> warnings = classWarnings(occurring);
+    warnings.insert(warnings.begin(), warnings_.begin(), warnings_.end());
+    return warnings;
+}
+
+std::vector<std::string> LabelSet::classWarnings(const std::set<ClassId>& occurring) const {
+    std::vector<std::string> warnings, differing;
     std::vector<ClassId> unknown;
     for (const ClassId id : occurring) {
         if (classes_.otherNames.contains(id)) {

@@ -19,6 +19,8 @@ struct IncomingClasses {
     Path classMap;
     /// They are ours already, whatever their names were then, as a snapshot's are.
     bool areOurs = false;
+    /// In place of a file: our id for each of theirs that is another.
+    std::map<ClassId, ClassId> ids;
 };
 
 /// The labels of a project, a source or label files, to set beside others over the same points.
@@ -60,6 +62,8 @@ public:
     std::vector<ObjectRecord> objects(const ScanWindow& scans) const;
     /// What was left out or is in doubt, given the classes that read() turned out to give.
     std::vector<std::string> warnings(const std::set<ClassId>& occurring) const;
+    /// Only those about the classes.
+    std::vector<std::string> classWarnings(const std::set<ClassId>& occurring) const;
 
 private:
     void mapClasses(std::span<Label> labels) const;

@@ -5,39 +5,22 @@
 #include "core/project/source_link.h"
 #include "core/review/compare.h"
 #include "core/review/object_pairing.h"
+#include "core/review/same_objects.h"
 #include "core/review/three_way.h"
 
 namespace stipple {
 namespace {
 
-/// For each of their objects that is one of ours, the label that it has here.
-std::map<Label, Label> sameObjects(const LabelPairs& pairs, const Tally& ours, const Tally& theirs) {
-    std::map<Label, Label> same;
-    for (const auto& [pair, shared] : pairs) {
-        const auto [here, there] = pair;
-        if (classOf(here) != classOf(there) || instanceOf(here) == 0 || instanceOf(there) == 0) continue;
-        const auto [smaller, larger] = std::minmax({ours.pointsOf(here), theirs.pointsOf(there)});
-        // Under one id, one side may have carried the object on. Under two, it takes more to be sure.
-        if (2 * static_cast<std::int64_t>(shared) > (here == there ? smaller : larger))
-            same.emplace(there, here);
-    }
-    return same;
-}
-
-std::map<Label, Label> keepObjectsApart(const LabelPairs& everywhere, const LabelPairs& merged,
-                                        const Tally& ours, InstanceNumbers& numbers) {
-    Tally theirs;
-    for (const auto& [pair, points] : everywhere) theirs.add(pair.second, static_cast<std::int64_t>(points));
-    const std::map<Label, Label> same = sameObjects(everywhere, ours, theirs);
-    for (const auto& [label, points] : theirs.entries()) numbers.reserve(label);
-    std::map<Label, Label> renumbered;
+/// The objects that bring points or boxes into the merged scans.
+std::set<Label> arrivingObjects(const LabelPairs& merged, const std::vector<ObjectRecord>& records) {
+    std::set<Label> arriving;
     for (const auto& [pair, points] : merged) {
-        const Label label = pair.second;
-        if (instanceOf(label) == 0 || ours.pointsOf(label) == 0 || renumbered.contains(label)) continue;
-        const Label here = same.contains(label) ? same.at(label) : numbers.take(classOf(label));
-        if (here != label) renumbered[label] = here;
+        if (instanceOf(pair.second) != 0) arriving.insert(pair.second);
     }
-    return renumbered;
+    for (const ObjectRecord& record : records) {
+        if (!record.keyBoxes.empty()) arriving.insert(record.label);
+    }
+    return arriving;
 }
 
 void takeClasses(ProjectChange& change, const LabelSet& theirs, MergeReport& report) {
@@ -70,31 +53,34 @@ void takeRemarks(ProjectChange& change, const LabelSet& theirs, const ProjectInf
     }
 }
 
-/// Each of their objects is ours of the same id and label, or the one that its points go to, or else a new
-/// one, which keeps its id if that is free. Where both have an attribute or a box, the mode says whose stays.
-void takeObjects(ProjectChange& change, const LabelSet& theirs, const ProjectInfo& info,
-                 const MergeOptions& options, const MergeReport& report) {
+/// Each of their objects is the one that its points go to, or ours of the same id that it overlaps, or else a
+/// new one, which keeps its id if that is free. Where both have an attribute or a box, the mode says whose
+/// stays.
+void takeObjects(ProjectChange& change, const std::vector<ObjectRecord>& records, const SameObjects& same,
+                 const ProjectInfo& info, const MergeOptions& options, const MergeReport& report) {
     ObjectTable table = *change.project().objects;
     const Tally& points = change.project().counts->total();
     const auto exists = [&](Label label) {
         return label != 0 && (table.find(label) || points.pointsOf(label) > 0);
     };
     bool any = false;
-    for (ObjectRecord their : theirs.objects(options.scans)) {
+    for (const ObjectRecord& their : records) {
         const auto byId = table.records().find(their.id);
         const Label namesake =
             byId != table.records().end() ? byId->second->label : ObjectTable::firstLabelOf(their.id);
-        if (const auto moved = report.renumbered.find(their.label); moved != report.renumbered.end())
-            their.label = moved->second;
+        ObjectRecord merged = their;
+        merged.label = renamed(their.label, report.renumbered);
         // The same object under another class, here or there. Its points decide which, and the record follows
         // them.
-        if (!exists(their.label) && exists(namesake)) their.label = namesake;
-        ObjectRecord merged = their;
-        if (exists(their.label)) {
-            const ObjectRecord ours = table.describe(their.label);
+        if (!exists(merged.label) && exists(namesake) && same.overlap(table.describe(namesake), their))
+            merged.label = namesake;
+        if (exists(merged.label)) {
+            const ObjectRecord ours = table.describe(merged.label);
             if (options.mode == Mode::NoOverwrite) merged = ours;
             merged.absorb(options.mode == Mode::NoOverwrite ? their : ours);
             merged.id = ours.id;
+        } else if (exists(namesake)) {
+            merged.id = table.newIdFor(merged.label);
         } else if (byId != table.records().end()) {
             // It was deleted here.
             if (options.mode != Mode::Overwrite) continue;
@@ -143,8 +129,13 @@ MergeReport mergeLabels(Project& project, Editor& editor, const Path& other, con
     MergeReport report{.warnings = theirs.warnings(secondClassesOf(merged))};
     const Relabeller rule({.mode = options.mode}, options.locked, ours.schema(), *change.project().counts);
     bool takesAll = true;
-    report.renumbered = keepObjectsApart(whole ? merged : countPairs(ours, theirs, {}, progress), merged,
-                                         change.project().counts->total(), change.numbers());
+    const LabelPairs everywhere = whole ? merged : countPairs(ours, theirs, {}, progress);
+    const SameObjects same(change.project(), numberingOf(project.info()), everywhere, theirs.objects({}),
+                           theirs.isProject());
+    std::vector<ObjectRecord> records = theirs.objects(options.scans);
+    const std::set<Label> arriving = arrivingObjects(merged, records);
+    std::erase_if(records, [&](const ObjectRecord& record) { return !arriving.contains(record.label); });
+    report.renumbered = same.renumber(arriving, change.numbers());
     for (const auto& [pair, points] : merged) {
         const auto classes = std::pair(classOf(pair.first), classOf(pair.second));
         if (theirs.schema().isUnlabelled(classes.second)) continue;
@@ -153,7 +144,7 @@ MergeReport mergeLabels(Project& project, Editor& editor, const Path& other, con
             report.conflicts[classes] += points;
     }
     takeClasses(change, theirs, report);
-    takeObjects(change, theirs, project.info(), options, report);
+    takeObjects(change, records, same, project.info(), options, report);
     takeRemarks(change, theirs, project.info(), options.scans, report);
 
     const PointQuery query = queryInPlay(project, {.window = options.scans});

@@ -108,8 +108,8 @@ bool ObjectPairing::wasSplitOff(const ObjectOverlap& overlap) const {
            (weKept_.contains(overlap.second) && ourMoves_.contains({overlap.second, overlap.first}));
 }
 
-void ObjectPairing::settle(const Project::Snapshot& project, InstanceNumbers& numbers, bool allScans,
-                           const std::set<ClassId>& locked) {
+void ObjectPairing::settle(const Project::Snapshot& project, InstanceNumbers& numbers, Numbering ofSource,
+                           bool allScans, const std::set<ClassId>& locked) {
     const Tally& everywhere = project.counts->total();
     Tally ours;
     for (const auto& [label, points] : everywhere.entries()) {
@@ -129,7 +129,13 @@ void ObjectPairing::settle(const Project::Snapshot& project, InstanceNumbers& nu
         if (overlap.isOneObject() && !wasSplitOff(overlap)) groups.join(overlap.first, overlap.second);
     }
 
+    std::set<InstanceId> heldInAnyClass;
+    for (const auto& [label, points] : ours.entries()) {
+        if (ofSource == Numbering::AcrossClasses && !emptied_.contains(label))
+            heldInAnyClass.insert(instanceOf(label));
+    }
     const auto isFree = [&](Label label) {
+        if (heldInAnyClass.contains(instanceOf(label))) return false;
         if (everywhere.pointsOf(label) > 0) return emptied_.contains(label);
         return !project.objects->find(label) || theyKept_.contains(label);
     };

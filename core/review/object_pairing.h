@@ -28,7 +28,7 @@ public:
     /// Once for each scan that they have. One that is not `merged` only helps to tell the objects.
     void addScan(std::uint32_t scan, const LabelTriples& triples, bool merged);
     /// After the last scan. `allScans` says that they have every scan, and every one is merged.
-    void settle(const Project::Snapshot& project, InstanceNumbers& numbers, bool allScans,
+    void settle(const Project::Snapshot& project, InstanceNumbers& numbers, Numbering ofSource, bool allScans,
                 const std::set<ClassId>& locked);
 
     /// Our objects that become another, and theirs that have another label here.

@@ -86,6 +86,7 @@ public:
         const Project::Snapshot now = project.snapshot();
         const ProjectInfo& link = project.info();
         path = project.folder();
+        sourcePath = link.source;
         scans = link.scans;
         inFolder = link.sequence;
         reading = link.options;

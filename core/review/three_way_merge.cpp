@@ -8,6 +8,17 @@
 namespace stipple {
 namespace {
 
+/// The labels that the import read go through the class map that it used.
+IncomingClasses classesOfBase(const ProjectInfo& info, const Path& base) {
+    const Path read = info.options.labels.empty() ? info.source : info.options.labels;
+    std::error_code missing;
+    for (const char* inside : {"", "labels", "predictions"}) {
+        if (equivalent(base / inside, read, missing) || equivalent(base, read / inside, missing))
+            return {.ids = info.classMap};
+    }
+    return equivalent(base, read, missing) ? IncomingClasses{.ids = info.classMap} : IncomingClasses();
+}
+
 class ThreeWayMerge {
 public:
     ThreeWayMerge(Project& project, Editor& editor, const Path& other, const MergeOptions& options,
@@ -19,7 +30,7 @@ public:
           change_(editor.begin(progress)),
           ours_(project),
           theirs_(other, ours_, progress, {options.classMap}),
-          base_(options.base, ours_, progress),
+          base_(options.base, ours_, progress, classesOfBase(project.info(), options.base)),
           covered_(ours_.scans().size()),
           touched_(covered_.size()) {
         for (std::uint32_t scan = 0; scan < covered_.size(); ++scan)
@@ -28,8 +39,8 @@ public:
 
     MergeReport run() {
         countAll();
-        pairing_.settle(change_.project(), change_.numbers(), std::ranges::count(covered_, false) == 0,
-                        options_.locked);
+        pairing_.settle(change_.project(), change_.numbers(), numberingOf(project_.info()),
+                        std::ranges::count(covered_, false) == 0, options_.locked);
         report_.renumbered = pairing_.theirs();
         report_.joined = pairing_.joined();
         const Schema schema = takeClasses();
@@ -95,7 +106,7 @@ private:
     }
 
     void countAll() {
-        std::set<ClassId> theirClasses;
+        std::set<ClassId> theirClasses, baseClasses;
         std::size_t baseless = 0, bare = 0;
         progress_.begin("Comparing", covered_.size());
         for (std::uint32_t scan = 0; scan < covered_.size(); ++scan) {
@@ -112,10 +123,13 @@ private:
             for (const auto& [labels, points] : triples) {
                 if (!covered_[scan] || labels.theirs == labels.base) continue;
                 theirClasses.insert(classOf(labels.theirs));
+                baseClasses.insert(classOf(labels.base));
                 touched_[scan] = true;
             }
         }
         report_.warnings = theirs_.warnings(theirClasses);
+        for (std::string& warning : base_.classWarnings(baseClasses))
+            report_.warnings.push_back(std::move(warning));
         if (bare > 0) {
             report_.warnings.push_back(fmt::format(
                 "{}: {} scans that come without labels are left as they are, not taken as deletions.",

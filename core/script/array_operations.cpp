@@ -169,10 +169,16 @@ Work writeProposal(Exchange& exchange, Fields& fields) {
         labels.push_back(makeLabel(classes[index], instances.empty() ? 0 : instances[index]));
     if (const auto offset = fields.optional("confidence")) {
         // A softmax in half precision may pass 1 by a little.
-        for (const double confidence : values[column::confidence] = arrays.given<double>(offset)) {
+        for (double& confidence : values[column::confidence] = arrays.given<double>(offset)) {
+            if (std::isnan(confidence)) confidence = 0;
             if (confidence < 0 || confidence > 1.001)
                 fail("a confidence is from 0 to 1, but one is {}", confidence);
         }
+    } else if (auto& written = arrays.project().derived<WrittenFields>();
+               written.hasScan(proposalField, arrays.number()) &&
+               written.hasScan(column::confidence, arrays.number())) {
+        // Those were an earlier proposal's.
+        values[column::confidence].assign(classes.size(), std::nan(""));
     }
     return writingFields(arrays, std::move(values));
 }

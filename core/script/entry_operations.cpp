@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/edit/class_list.h"
 #include "core/io/schema_file.h"
 #include "core/script/arguments.h"
 #include "core/script/operation.h"
@@ -51,7 +52,8 @@ void reorder(Schema& schema, const Argument& order) {
 Work classes(ScriptState& state, Fields& fields) {
     const auto load = fields.optional("load"), order = fields.optional("order"),
                moves = fields.optional("move");
-    command::SetClasses set{load ? loadSchema(load->text()) : *state.project.schema()};
+    command::SetClasses set{load ? withAttributesOf(*state.project.schema(), loadSchema(load->text()))
+                                 : *state.project.schema()};
     for (const Argument& move : moves ? moves->list(0, classIdCount) : std::vector<Argument>()) {
         const std::vector<Argument> ends = move.list(2, 2);
         set.moved[readClass(ends[0])] = readClass(ends[1]);
@@ -61,6 +63,7 @@ Work classes(ScriptState& state, Fields& fields) {
     for (ClassInfo& info : set.schema.classes) follow(info.id);
     std::ranges::for_each(set.schema.unlabelledIds, follow);
     follow(set.schema.initialClass);
+    for (AttributeInfo& attribute : set.schema.attributes) std::ranges::for_each(attribute.classes, follow);
     if (order) reorder(set.schema, *order);
     return [&state, set, changes = load || order || moves](Reply& reply) {
         if (changes) runAndReply(state, set, reply);

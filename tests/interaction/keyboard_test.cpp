@@ -146,12 +146,18 @@ TEST_F(Keyboard, EveryActionShowsAnEffect) {
         }
     }
     // Each of these waits for something that this test does not set up.
-    EXPECT_THAT(idle, testing::IsSubsetOf({"file.resume", "learn.show-proposals", "tool.confirm",
-                                           "tool.step-back", "rays.clear", "mesh.centre", "mesh.label",
-                                           "mesh.intersect", "mesh.remove", "review.next-finding",
-                                           "review.end-comparison", "review.swap-truth", "review.fix-finding",
-                                           "review.ignore-finding", "review.flip", "review.differences",
-                                           "review.next-difference", "review.take-theirs", "review.tables"}));
+    EXPECT_THAT(idle, testing::IsSubsetOf({"file.resume",           "learn.accept",
+                                           "learn.accept-class",    "learn.accept-everywhere",
+                                           "learn.next-doubt",      "learn.show-confidence",
+                                           "learn.show-proposals",  "tool.confirm",
+                                           "tool.step-back",        "rays.clear",
+                                           "mesh.centre",           "mesh.label",
+                                           "mesh.intersect",        "mesh.remove",
+                                           "review.next-finding",   "review.end-comparison",
+                                           "review.swap-truth",     "review.fix-finding",
+                                           "review.ignore-finding", "review.flip",
+                                           "review.differences",    "review.next-difference",
+                                           "review.take-theirs",    "review.tables"}));
 }
 
 TEST_F(Keyboard, DigitsNeedNoShiftOnAzerty) {

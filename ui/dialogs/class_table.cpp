@@ -74,7 +74,7 @@ ClassTable::ClassTable(const Schema& schema, std::map<ClassId, std::int64_t> poi
 }
 
 void ClassTable::setSchema(const Schema& schema) {
-    schema_ = schema;
+    schema_ = withAttributesOf(schema_, schema);
     moved_.clear();
     fill(0);
 }

@@ -47,7 +47,9 @@ private:
         workbench_.bind("learn.accept", {[this] { accept(std::nullopt); }, {}, predicts});
         workbench_.bind("learn.accept-class",
                         {[this] { accept(classOf(session_.state().rule.target)); }, {}, predicts});
-        const auto acceptEverywhere = [this] { run(learning(acceptance(std::nullopt))); };
+        const auto acceptEverywhere = [this] {
+            run(learning(acceptance(std::nullopt), Teachers::Everywhere));
+        };
         workbench_.bind("learn.accept-everywhere",
                         {acceptEverywhere, {}, [this] { return predictor_.learning(); }});
         workbench_.bind("learn.split", {[this] {

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <ranges>
 
 #include "core/exporting/export_project.h"
 #include "core/exporting/newer_labels.h"
@@ -245,7 +246,15 @@ private:
         const std::string name = anyKeyOf(snapshots_);
         apply(fmt::format(R"({{"op":"restore","snapshot":"{}"}})", name));
         Moment next = time_.now();
-        for (const auto& [scan, labels] : snapshots_[name].now().labels) next.labels[scan] = labels;
+        const Moment& then = snapshots_[name].now();
+        for (const auto& [scan, labels] : then.labels) next.labels[scan] = labels;
+        for (const auto& known : then.classes) {
+            if (std::ranges::count(next.classes | std::views::values, known.second) == 0)
+                next.classes.insert(known);
+        }
+        next.declared = next.declared || then.declared;
+        if (then.labels.size() == next.labels.size())
+            std::tie(next.boxLength, next.note) = std::tie(then.boxLength, then.note);
         time_.edit(next);
     }
 
