@@ -8,7 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench_runs import BIN, LABEL, STIPPLE, Run, label_everything, run
+from bench_runs import BIN, LABEL, STIPPLE, Run, info_of, label_everything, run
+
+LEARNED_SCANS = 200
 
 
 def report(work: str, done: Run) -> None:
@@ -27,7 +29,9 @@ def main() -> None:
         report("Export", run(STIPPLE, "export", project, Path(name) / "out"))
         report("Label every point, and undo that", label_everything(project, {"op": "undo"}))
         report("Check", run(STIPPLE, "check", project))
-        report("Learn", run(STIPPLE, "apply", project, lines=[{"op": "learn", "mode": "no-overwrite"}]))
+        # It holds one district at a time, so a stretch shows its memory, and the whole drive would take far longer.
+        stretch = {"op": "window", "scans": [0, min(LEARNED_SCANS, info_of(project)["scans"]) - 1]}
+        report("Learn", run(STIPPLE, "apply", project, lines=[stretch, {"op": "learn", "mode": "no-overwrite"}]))
         report("Ground", run(STIPPLE, "apply", project, lines=[LABEL | {"op": "ground"}]))
         report("Merge", run(STIPPLE, "merge", project, sequence, "--mode", "overwrite"))
 
