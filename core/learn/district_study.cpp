@@ -52,7 +52,8 @@ public:
         const double margin = marginVoxels * stage_->grain() / project_.frame().metresPerUnit;
         const PointQuery query =
             queryInPlay(project_, {.window = district_.scans, .clip = grown(district_.box, margin)});
-        const bool keepInCache = fitsCache(project_, query.nodes);
+        // One district after another would fill the cache.
+        constexpr bool keepInCache = false;
         parts_.resize(query.nodes.size());
         parallelFor(parts_.size(), [&](std::size_t part) {
             NodeAccess node(project_, *forest_, query.nodes[part], keepInCache);

@@ -262,10 +262,10 @@ void Learner::predictAll(const Play& play, const TakePrediction& publish, Progre
             wanted.push_back(&holding);
     }
     progress.begin("Learning", teaching.size() + wanted.size());
-    for (std::size_t place = 0; place < teaching.size(); ++place) {
-        state.study(*teaching[place], progress);
-        state.takeLesson(*teaching[place]);
-        if (place + 1 >= mostStudies) teaching[place]->dropStudy();
+    for (Holding* holding : teaching) {
+        state.study(*holding, progress);
+        state.takeLesson(*holding);
+        if (teaching.size() >= mostStudies) holding->dropStudy();
         progress.advance(1);
     }
     if (!state.train())

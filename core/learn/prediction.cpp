@@ -102,8 +102,10 @@ void propose(const Project& project, const Play& play, const Prediction& predict
     std::map<Label, Selection> found;
     std::mutex mutex;
     Progress cancelsOnly;
-    forEachMatch(project, query, cancelsOnly, [&](NodeAccess& node, const Slots& members) {
+    forEachNode(project, query.nodes, false, cancelsOnly, [&](NodeAccess& node) {
         progress.throwIfCancelled();
+        const Slots members = query.slotsIn(node);
+        if (members.empty()) return;
         const std::vector<Guess> guesses = prediction.guessesIn(node);
         const std::vector<Label>& labels = node.labels().labels;
         Slots drawn;
