@@ -1,13 +1,14 @@
 // Seeded clouds in every format, written here byte by byte, edited, exported and read again.
 
 #include <fmt/format.h>
-#include <pcl/io/pcd_io.h>
+#include <pcl/PCLPointCloud2.h>
+#include <pcl/io/lzf.h>
 
 #include "core/io/formats/pdal.h"
 #include "core/io/table/layout.h"
 #include "tests/core/io/io_support.h"
 
-// As in pcl/io/auto_io.h, whose PLY reader includes a part of Boost 1.74 that Clang no longer compiles.
+// As in pcl/io/auto_io.h, whose readers include a part of Boost 1.74 that Clang no longer compiles.
 namespace pcl::io {
 int load(const std::string& file, PCLPointCloud2& cloud);
 }
@@ -60,8 +61,27 @@ std::string compressedPcd(const Points& points, bool labelled) {
     const TempFolder folder;
     writeFile(folder / "plain.pcd", pcd(points, labelled, "binary"));
     pcl::PCLPointCloud2 cloud;
-    pcl::PCDReader().read(folder / "plain.pcd", cloud);
-    pcl::PCDWriter().writeBinaryCompressed((folder / "packed.pcd").string(), cloud);
+    pcl::io::load(folder / "plain.pcd", cloud);
+    std::string byField;
+    for (std::size_t field = 0; field < cloud.fields.size(); ++field) {
+        const std::size_t start = cloud.fields[field].offset, end = field + 1 < cloud.fields.size()
+                                                                        ? cloud.fields[field + 1].offset
+                                                                        : cloud.point_step;
+        for (std::size_t at = 0; at < cloud.data.size(); at += cloud.point_step)
+            byField.append(cloud.data.data() + at + start, cloud.data.data() + at + end);
+    }
+    const auto size = static_cast<std::uint32_t>(byField.size());
+    std::string packed(2 * byField.size() + 16, '\0');
+    packed.resize(pcl::lzfCompress(byField.data(), size, packed.data(), packed.size()));
+    const std::string plain = readFile(folder / "plain.pcd");
+    writeFile(folder / "packed.pcd",
+              plain.substr(0, plain.find("DATA binary")) + "DATA binary_compressed\n" +
+                  bytesOf(std::vector<std::uint32_t>{static_cast<std::uint32_t>(packed.size()), size}) +
+                  packed);
+
+    pcl::PCLPointCloud2 again;
+    pcl::io::load(folder / "packed.pcd", again);
+    EXPECT_EQ(again.data, cloud.data);
     return readFile(folder / "packed.pcd");
 }
 
