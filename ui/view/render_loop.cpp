@@ -15,7 +15,7 @@ constexpr double cpuFrameMs = 15;
 constexpr double gpuFrameMs = 14;
 /// Lighting a picture costs about as much as a point for every few pixels, so a smaller budget would lose
 /// detail and gain little time.
-constexpr std::uint64_t mostPixelsPerPoint = 4;
+constexpr std::uint64_t mostPixelsPerPoint = 7;
 constexpr std::chrono::milliseconds restDelay(140);
 /// An edit is shown by a fine frame if that comes this soon, which spares the picture a flicker of detail.
 constexpr double promptMs = 120;
