@@ -10,7 +10,7 @@ namespace {
 std::string stemOf(const std::string& name) {
     Path stem = Path(name).stem();
     if (!formatOf(stem).empty()) stem = stem.stem();
-    const std::string text = stem;
+    std::string text = stem.string();
     for (const std::string_view ending : {"_lidarseg", "_panoptic", "_pred", "_labels"}) {
         if (text.ends_with(ending)) return stemOf(text.substr(0, text.size() - ending.size()) + ".label");
     }

@@ -118,7 +118,8 @@ TEST(Connected, TakesWhatItsGapReaches) {
 /// out.
 Records ringsOverARoad(Random& random, int) {
     Records records;
-    for (double range = 2; range < 16; range *= 1.03) {
+    for (int ring = 0; ring < 71; ++ring) {
+        const double range = 2 * std::pow(1.03, ring);
         const double error = random.between(-0.02, 0.02);
         for (int firing = 0; firing < 1500; ++firing) {
             const double angle = 2 * std::numbers::pi * firing / 1500;
