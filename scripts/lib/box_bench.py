@@ -90,9 +90,9 @@ def main() -> None:
             truth = {key: box for key, box in cars.items() if int(box["points"]) >= LEAST_POINTS}
             trial.apply({"op": "clear-boxes"}, {"op": "fit-boxes"})
             fitted = trial.boxes()
-            tracks = sorted({track for track, _ in truth})
-            for name, chosen in (("all", tracks), ("even", tracks[::2]), ("odd", tracks[1::2])):
-                scores = [iou(box, fitted[key]) for key, box in truth.items() if key[0] in chosen]
+            # The tracks with odd ids were used for tuning.
+            for name, parities in (("all", (0, 1)), ("odd", (1,)), ("even", (0,))):
+                scores = [iou(box, fitted[key]) for key, box in truth.items() if int(key[0]) % 2 in parities]
                 print(f"{'With' if ground else 'Without'} the ground, {name} tracks: IoU {mean(scores):.3f} over {len(scores)} boxes")
             if not ground:
                 trial.apply({"op": "clear-boxes"})
