@@ -59,7 +59,9 @@ LocalPoint localTo(const Vec3& origin, const Vec3& position) {
 }
 
 struct Tile {
-    std::once_flag fitted;
+    /// Not a once_flag, which MinGW leaves locked when the fit throws.
+    std::mutex fitting;
+    bool fitted = false;
     Vec3 origin;
     std::optional<GroundPatch> patch;
 };
@@ -96,10 +98,12 @@ struct Terrain::Caches {
         if (!place) place = std::make_shared<Tile>();
         const std::shared_ptr<Tile> found = place;
         lock.unlock();
-        std::call_once(found->fitted, [&] {
+        const std::lock_guard fitting(found->fitting);
+        if (!found->fitted) {
             fit(*found, project, *forest, LevelFrame(wanted), key);
             remember(key, found->patch->bytes());
-        });
+            found->fitted = true;
+        }
         return found;
     }
 

@@ -32,6 +32,7 @@ NodeLoader::~NodeLoader() {
     thread_.request_stop();
     const std::lock_guard lock(mutex_);
     progress_->cancel();
+    wake_.notify_one();
 }
 
 void NodeLoader::request(std::vector<NodeId> nodes, ColumnList columns) {
@@ -99,7 +100,10 @@ void NodeLoader::run(const std::stop_token& stop) {
     bool unreported = false;
     Stopwatch sinceReport;
     std::unique_lock lock(mutex_);
-    while (wake_.wait(lock, stop, [&] { return !queue_.empty(); }) && !stop.stop_requested()) {
+    while (true) {
+        // Not the wait that takes the token, which can hang with MinGW's GCC 12.
+        wake_.wait(lock, [&] { return !queue_.empty() || stop.stop_requested(); });
+        if (stop.stop_requested()) return;
         const Task task = queue_.back();
         queue_.pop_back();
         const ColumnList columns = columns_;

@@ -80,9 +80,9 @@ std::optional<RenderLoop::Task> RenderLoop::nextTask(const std::stop_token& stop
     std::unique_lock lock(mutex_);
     const auto isDue = [this] { return due_ != Cause::Rest; };
     if (refined_) {
-        wake_.wait(lock, stop, isDue);
+        wake_.wait(lock, isDue);
     } else {
-        wake_.wait_for(lock, stop, restDelay, isDue);
+        wake_.wait_for(lock, restDelay, isDue);
     }
     if (stop.stop_requested()) return std::nullopt;
 
