@@ -9,6 +9,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(STIPPLE_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(STIPPLE_VTK "Build the GPU back end and meshes, which need VTK, OpenGL and Embree" ON)
+set(STIPPLE_ICONS ${PROJECT_SOURCE_DIR}/resources/icons CACHE PATH "The icons, in any format that Qt can read")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)

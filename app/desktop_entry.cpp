@@ -16,6 +16,8 @@ constexpr std::array files{"applications/stipple.desktop", "mime/packages/stippl
                            "icons/hicolor/scalable/apps/stipple.svg"};
 
 Path usersShare() {
+    if (!onFreeDesktop())
+        fail("only a Linux desktop has such entries; make a shortcut to stipple.exe instead");
     if (const Path chosen = environmentValue("XDG_DATA_HOME").value_or(""); !chosen.empty()) return chosen;
     const auto home = environmentValue("HOME");
     if (!home) fail("HOME is not set, so there is no desktop to add Stipple to");

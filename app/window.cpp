@@ -4,6 +4,7 @@
 #include <clocale>
 
 #include "core/platform/crash_log.h"
+#include "core/platform/system.h"
 #include "ui/help/crash_report.h"
 #include "ui/kit/preferences.h"
 #include "ui/window/main_window.h"
@@ -35,7 +36,9 @@ int runWindow(const WindowOptions& options, int argc, char** argv) {
     ui::nameApplication();
     std::optional<ui::Backend> renderer = ui::preferences::renderer();
     if (!options.renderer.empty()) renderer = options.renderer == "gpu" ? ui::Backend::Gpu : ui::Backend::Cpu;
-    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", platformsFor(renderer));
+    leaveOwnConsole();
+    if (onFreeDesktop() && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", platformsFor(renderer));
     const QtMessageHandler usualHandler = qInstallMessageHandler(exitWithoutDisplay);
     const QApplication application(argc, argv);
     qInstallMessageHandler(usualHandler);

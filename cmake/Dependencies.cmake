@@ -3,11 +3,10 @@ find_package(Threads REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(embree REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Network Widgets OpenGLWidgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Network Widgets)
 find_package(SQLite3 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -45,7 +44,14 @@ function(stipple_import_libraries prefix)
 endfunction()
 
 stipple_import_libraries(pcl HEADER pcl/point_cloud.h FILE_PREFIX pcl_
-  NAMES common io io_ply kdtree search octree filters features sample_consensus segmentation)
+  NAMES common io kdtree)
+
+if(NOT STIPPLE_VTK)
+  return()
+endif()
+
+find_package(embree REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS OpenGLWidgets)
 stipple_import_libraries(vtk HEADER vtkProp.h FILE_PREFIX vtk
   NAMES CommonCore CommonDataModel CommonExecutionModel FiltersModeling IOCore IOGeometry IOPLY
         RenderingCore RenderingOpenGL2 sys)

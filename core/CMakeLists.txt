@@ -1,16 +1,16 @@
 stipple_glob(sources *.cpp)
-if(WIN32)
-  list(FILTER sources EXCLUDE REGEX /platform/posix/)
-else()
-  list(FILTER sources EXCLUDE REGEX /platform/windows/)
-endif()
+stipple_choose_by_vtk(stipple_core
+  PRESENT ${CMAKE_CURRENT_SOURCE_DIR}/rays/mesh_tracer.cpp ABSENT ${CMAKE_CURRENT_SOURCE_DIR}/rays/mesh_tracer_absent.cpp)
 add_library(stipple_core STATIC ${sources})
 target_link_libraries(stipple_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE BZip2::BZip2 Eigen3::Eigen embree SQLite::SQLite3 TBB::tbb ${YAML_CPP_LIBRARIES} pugixml::pugixml ZLIB::ZLIB
-          pcl::common pcl::features pcl::filters pcl::io pcl::kdtree pcl::search
-          PkgConfig::hwy PkgConfig::lz4 PkgConfig::png PkgConfig::turbojpeg PkgConfig::xxhash PkgConfig::zstd)
+  PRIVATE BZip2::BZip2 Eigen3::Eigen $<$<BOOL:${STIPPLE_VTK}>:embree> SQLite::SQLite3 TBB::tbb ${YAML_CPP_LIBRARIES} pugixml::pugixml
+          pcl::common pcl::io pcl::kdtree
+          PkgConfig::hwy PkgConfig::lz4 PkgConfig::png PkgConfig::turbojpeg PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB)
 stipple_precompile(stipple_core)
+if(WIN32)
+  target_link_libraries(stipple_core INTERFACE $<TARGET_OBJECTS:stipple_manifest>)
+endif()
 
 # Where it is missing, pdal reads and writes LAZ.
 find_path(LASZIP_INCLUDE_DIR laszip/laszip_api.h HINTS ${PROJECT_SOURCE_DIR}/build/laszip/include)

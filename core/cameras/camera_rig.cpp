@@ -113,7 +113,7 @@ void CameraRig::findSustech(const Path& root, const ProjectInfo& info) {
     const Path calibrations = folderIn(folderIn(root, "calib"), "camera");
     for (const Path& folder : cameras.empty() ? std::vector<Path>() : listFolder(cameras)) {
         if (!is_directory(folder)) continue;
-        const std::string name = folder.filename();
+        const std::string name = folder.filename().string();
         Path file = calibrations.empty() ? Path() : findIn(calibrations, {name + ".json"});
         if (file.empty()) file = root / "calib/camera" / (name + ".json");
         for (const auto& [scan, image] : imagesIn(folder, info.scans))

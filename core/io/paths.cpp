@@ -62,7 +62,7 @@ std::vector<Path> listFolder(const Path& folder) {
     std::error_code error;
     std::vector<std::string> names;
     for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-        std::string name = entry.path().filename();
+        std::string name = entry.path().filename().string();
         if (!name.starts_with('.')) names.push_back(std::move(name));
         if (names.size() > mostFilesInAFolder) failIn(folder, "holds more than {} files", mostFilesInAFolder);
     }

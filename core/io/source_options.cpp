@@ -53,6 +53,11 @@ void putOption(Json& json, const char* key, const Value& value) {
     json[key] = value;
 }
 
+/// With forward slashes, which both systems read.
+void putOption(Json& json, const char* key, const Path& path) {
+    json[key] = path.generic_string();
+}
+
 template <typename Value>
 void putOption(Json& json, const char* key, const std::optional<Value>& value) {
     if (value) json[key] = *value;

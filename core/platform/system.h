@@ -12,6 +12,10 @@ namespace stipple {
 
 /// For the start of main(): tunes the heap, and makes the standard streams pass bytes as they are.
 void prepareProcess();
+/// For a window: closes the console that the system made for it, if no one else uses that.
+void leaveOwnConsole();
+/// Whether the desktop is one of X11 or Wayland, with their menus and folders.
+bool onFreeDesktop();
 /// For a helper program, which must not outlive the one that ran it.
 void endWithParent();
 

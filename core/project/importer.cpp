@@ -146,7 +146,7 @@ std::vector<std::string> Importer::run(Progress& progress, const std::function<v
 
 Path projectFolderFor(const Path& source, const Path& dataFolder) {
     const Path full = (std::filesystem::absolute(source).lexically_normal() / "").parent_path();
-    const std::string name = std::filesystem::is_directory(full) ? full.filename() : full.stem();
+    const std::string name = (is_directory(full) ? full.filename() : full.stem()).string();
     const Path beside = full.parent_path();
     const Path home = mayWrite(beside) && diskOf(beside) == Disk::Local ? beside : dataFolder;
     for (int attempt = 1;; ++attempt) {

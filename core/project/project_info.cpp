@@ -6,6 +6,7 @@
 
 #include "core/base/file.h"
 #include "core/io/schema_file.h"
+#include "core/platform/files.h"
 #include "core/project/project.h"
 #include "core/store/properties.h"
 #include "core/store/store.h"
@@ -35,8 +36,10 @@ std::vector<Path> placesOf(const Path& home, const Path& indexedAt) {
     std::string text(std::min(file.size(), longest), '\0');
     file.read(0, std::as_writable_bytes(std::span(text)));
     const Path lastSeen = text.c_str();
-    const Path along =
-        (here / text.substr(std::min(lastSeen.native().size() + 1, text.size()))).lexically_normal();
+    const std::string way = text.substr(std::min(lastSeen.string().size() + 1, text.size()));
+    // None leads to another drive.
+    if (way.empty()) return {lastSeen, indexedAt};
+    const Path along = (here / way).lexically_normal();
     std::error_code missing;
     if (fs::equivalent(along, lastSeen, missing) || !fs::exists(along, missing)) return {lastSeen, indexedAt};
     return {along, lastSeen, indexedAt};
@@ -64,7 +67,8 @@ ProjectInfo ProjectInfo::movedTo(const Path& place) const {
     moved.source = place;
     moved.otherPlaces.clear();
     for (Path* file : moved.options.namedFiles()) {
-        if (place == source || !file->is_absolute()) continue;
+        // A path of the other system is never absolute here, so a file is known from a preset by its folder.
+        if (place == source || !file->has_parent_path()) continue;
         const Path followed = (place / file->lexically_relative(source)).lexically_normal();
         std::error_code unreadable;
         if (exists(followed, unreadable)) *file = followed;
@@ -85,7 +89,7 @@ ProjectInfo projectInfoFor(const Source& source) {
 }
 
 void putInfo(Transaction& transaction, const ProjectInfo& info) {
-    transaction.putProperty(property::source, info.source);
+    transaction.putProperty(property::source, info.source.generic_string());
     transaction.putProperty(property::sourceOptions, toJson(info.options));
     transaction.putProperty(property::sourceKind, !info.sequence                   ? "file"
                                                   : info.kind == SourceKind::Tiles ? "tiles"
@@ -101,7 +105,7 @@ void putInfo(Transaction& transaction, const ProjectInfo& info) {
 
 ProjectInfo readInfo(const StoreReader& store, const Path& home) try {
     const std::string kind = store.requiredProperty(property::sourceKind);
-    ProjectInfo info{.source = store.property(property::source).value_or(""),
+    ProjectInfo info{.source = Path(store.property(property::source).value_or("")).make_preferred(),
                      .options = sourceOptionsFromJson(store.requiredProperty(property::sourceOptions)),
                      .scans = store.scans(),
                      .sequence = kind != "file",
@@ -127,11 +131,12 @@ void savePlace(const Path& home, const Path& source) {
     // A source that is a symbolic link is known by the link.
     const Path real = fs::weakly_canonical(source.parent_path()) / source.filename();
     const std::string text =
-        source.string() + '\0' + real.lexically_relative(fs::weakly_canonical(fs::absolute(home))).string();
+        source.generic_string() + '\0' +
+        real.lexically_relative(fs::weakly_canonical(fs::absolute(home))).generic_string();
     const File draft(placeFile(home) += ".new", File::Mode::Create);
     draft.write(0, std::as_bytes(std::span(text)));
     draft.sync();
-    fs::rename(draft.path(), placeFile(home));
+    moveIntoPlace(draft.path(), placeFile(home));
     syncFolder(home);
 }
 

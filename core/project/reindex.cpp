@@ -17,7 +17,7 @@ constexpr std::string_view geometryPrefix = "geometry-";
 
 /// 0 for a folder that holds no geometry.
 int generationOf(const Path& folder) {
-    const std::string name = folder.filename();
+    const std::string name = folder.filename().string();
     if (!name.starts_with(geometryPrefix)) return 0;
     return static_cast<int>(std::strtol(&name[geometryPrefix.size()], nullptr, 10));
 }

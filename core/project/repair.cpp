@@ -43,7 +43,8 @@ void setStoreAside(const Path& folder, Notes& notes) {
     for (const char* ending : {"", "-wal"}) {
         const Path file = Project::storeFile(folder) += ending;
         if (!exists(file)) continue;
-        fs::copy_file(file, aside / file.filename(), fs::copy_options::overwrite_existing);
+        fs::remove(aside / file.filename());
+        fs::copy_file(file, aside / file.filename());
         File(aside / file.filename(), File::Mode::Read).sync();
     }
     syncFolder(aside);

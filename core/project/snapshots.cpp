@@ -65,7 +65,7 @@ std::vector<SnapshotInfo> listSnapshots(const Path& project) {
     std::vector<SnapshotInfo> snapshots;
     std::error_code none;
     for (const Path& folder : fs::directory_iterator(homeOf(project), none)) {
-        const std::string stamp = folder.filename();
+        const std::string stamp = folder.filename().string();
         const Cells parts = cellsOf(stamp, '-');
         if (parts.size() != 2 || !Project::isProject(folder)) continue;
         const auto number = parseCount(parts[0]);

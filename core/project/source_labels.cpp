@@ -40,7 +40,7 @@ void readLabels(const Source& source, std::size_t scan, const LabelSink& sink) {
 }
 
 KnownLabels::KnownLabels(const Path& home) : file_(home / "known-labels") {
-    std::ifstream lines(file_);
+    std::ifstream lines(file_, std::ios::binary);
     for (std::string line; std::getline(lines, line);) {
         if (line.empty()) continue;
         char* rest = nullptr;
@@ -79,7 +79,8 @@ void KnownLabels::add(How how, const Source& source, std::span<const std::uint32
             text += fmt::format("\n{} {:x} {:x}", static_cast<char>(how), key, digests[place]);
     }
     if (text.empty()) return;
-    if (!(std::ofstream(file_, std::ios::app) << text << std::flush)) failWithErrno(file_, "write");
+    if (!(std::ofstream(file_, std::ios::app | std::ios::binary) << text << std::flush))
+        failWithErrno(file_, "write");
     File(file_, File::Mode::Read).sync();
     syncFolder(file_.parent_path());
 }

@@ -150,7 +150,7 @@ DamageReport findDamage(const Project& project, Progress& progress) {
 void requireSoundStore(const Path& folder, Progress& progress) {
     const std::vector<std::string> findings = findingsIn(folder, false, progress);
     const Path file = Project::storeFile(folder);
-    if (!findings.empty()) throw Damaged(file, findings.front().substr(file.native().size() + 2));
+    if (!findings.empty()) throw Damaged(file, findings.front().substr(file.string().size() + 2));
 }
 
 std::vector<std::string> verifyProject(const Path& folder, Progress& progress) {

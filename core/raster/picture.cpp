@@ -14,7 +14,7 @@ void write(const void* pixels, png_uint_32 format, png_uint_32 width, png_uint_3
                     .height = height,
                     .format = format,
                     .flags = PNG_IMAGE_FLAG_FAST};
-    if (png_image_write_to_file(&image, file.c_str(), 0, pixels, 0, nullptr) == 0)
+    if (png_image_write_to_file(&image, file.string().c_str(), 0, pixels, 0, nullptr) == 0)
         failIn(file, "cannot write the picture: {}", static_cast<const char*>(image.message));
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/process.h"
 #include "core/io/output/output_file.h"
 #include "core/io/text/line_reader.h"
+#include "core/platform/system.h"
 
 namespace stipple {
 namespace {
@@ -27,9 +28,10 @@ std::vector<Value> readColumn(const Path& path) {
 }  // namespace
 
 Mesh readMesh(const Path& file, const Progress& progress) {
+    const auto reader = runnable(programFolder() / "../libexec/stipple/read-mesh");
+    if (!reader) failIn(file, "this Stipple cannot read meshes, as it came without its program read-mesh");
     const ScratchFolder scratch;
-    if (!runProgram(programFolder() / "../libexec/stipple/read-mesh", {file, scratch.path()}, {},
-                    scratch / "log", progress))
+    if (!runProgram(*reader, {file.string(), scratch.path().string()}, {}, scratch / "log", progress))
         failAsLogged(file, scratch / "log");
     return {readColumn<Vec3>(scratch / "vertices"), readColumn<Mesh::Triangle>(scratch / "triangles")};
 }

@@ -77,7 +77,7 @@ class BareOrigin final : public FileOrigin {
 public:
     explicit BareOrigin(std::vector<Path> files) : files_(std::move(files)) {
         for (const Path& file : files_)
-            scans.push_back({.name = file.filename(), .records = countSideLabels(file)});
+            scans.push_back({.name = file.filename().string(), .records = countSideLabels(file)});
     }
 
     bool hasPoints() const override { return false; }

@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include "core/base/sqlite_uri.h"
 #include "core/store/failures.h"
 
 namespace stipple {
@@ -10,10 +11,7 @@ namespace {
 constexpr int busyTimeoutMs = 10'000;
 
 std::string uriOf(const Path& file, Database::Mode mode) {
-    std::string uri = "file://";
-    for (const char letter : std::filesystem::absolute(file).string()) {
-        uri += letter == '/' ? "/" : fmt::format("%{:02x}", static_cast<unsigned char>(letter));
-    }
+    const std::string uri = sqliteUriOf(file);
     return mode == Database::Mode::ReadFrozen ? uri + "?immutable=1" : uri;
 }
 

@@ -16,7 +16,7 @@ public:
     Damaged(const Path& file, const std::string& cause)
         : Error(fmt::format("{}: {}; `stipple repair`, or Verify and repair in the File menu, mends that",
                             file.string(), cause)),
-          fileLength_(file.native().size()),
+          fileLength_(file.string().size()),
           findingLength_(fileLength_ + 2 + cause.size()) {}
 
     Path file() const { return std::string(what(), fileLength_); }

@@ -39,7 +39,7 @@ NodeCache::Geometry NodeCache::geometry(const Forest& forest, NodeId node, Keep 
             failIn(geometryFolder_.parent_path(),
                    "the project was reindexed, moved or deleted after it was opened here; open it again");
         }
-        throw Damaged(path, &error.what()[path.native().size() + 2]);
+        throw Damaged(path, &error.what()[path.string().size() + 2]);
     }
     if (checksumOf(loaded->bytes()) != entry.checksum)
         throw Damaged(path, fmt::format("the block of node {}, at byte {}, is damaged", node, entry.offset));

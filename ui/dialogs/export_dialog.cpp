@@ -39,7 +39,7 @@ bool isReadOnly(const ProjectInfo& info) {
 ExportRequest firstRequest(const ProjectInfo& info) {
     const std::string ending =
         info.scans[0].name.ends_with(".pcd.bin") ? ".pcd.bin" : info.source.extension().string();
-    std::string name = info.source.filename();
+    std::string name = info.source.filename().string();
     if (isSceneFile(info.source)) return {info.source.parent_path() += "-labelled"};
     if (info.sequence) {
         name += "-labelled";

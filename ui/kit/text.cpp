@@ -1,17 +1,16 @@
 #include "ui/kit/text.h"
 
-#include <QFile>
 #include <QLabel>
 #include <QLocale>
 
 namespace stipple::ui {
 
 QString pathText(const Path& path) {
-    return QFile::decodeName(path.c_str());
+    return QString::fromStdString(Path(path).make_preferred().string());
 }
 
 Path toPath(const QString& text) {
-    return QFile::encodeName(text).toStdString();
+    return text.toStdString();
 }
 
 QString linesText(const std::vector<std::string>& lines) {

@@ -45,7 +45,7 @@ public:
 std::unique_ptr<Canvas> makeCpuCanvas(Canvas::OnPainted onPainted);
 std::unique_ptr<Canvas> makeGpuCanvas(Canvas::OnPainted onPainted, Canvas::OnBroken onBroken);
 
-enum class OpenGl { Missing, Software, Hardware };
+enum class OpenGl { NotBuiltIn, Missing, Software, Hardware };
 
 /// What a context of OpenGL 3.3 would run on.
 OpenGl probeOpenGl();

@@ -11,7 +11,8 @@ std::string aboutText(std::optional<Backend> inUse) {
     return fmt::format("Stipple " STIPPLE_VERSION
                        "\n"
                        "CPU back end{}: {}, {} threads\n"
-                       "GPU back end{}: OpenGL 3.3 through VTK\n"
+                       "GPU back end{}: " STIPPLE_GPU
+                       "\n"
                        "Built with " STIPPLE_LIBRARIES
                        "\n"
                        "Log: {}",

@@ -48,6 +48,15 @@ Backend backendFor(std::optional<Backend> wanted) {
     return openGl == OpenGl::Hardware || (wanted && openGl == OpenGl::Software) ? Backend::Gpu : Backend::Cpu;
 }
 
+const char* whyNoGpu() {
+    if (onWayland())
+        return "The GPU draws only through XWayland, which the next start will use if it is there. Until "
+               "then "
+               "the CPU draws.";
+    return probeOpenGl() == OpenGl::NotBuiltIn ? "This build has no GPU back end, so the CPU draws."
+                                               : "This display has no OpenGL 3.3, so the CPU draws instead.";
+}
+
 QString firstRunHint(const Actions& actions) {
     const auto key = [&](const char* id) { return actions[id]->shortcut().toString(); };
     return QString(
@@ -401,9 +410,7 @@ void MainWindow::applyRenderer() {
     if (renderer_ == Backend::Gpu && backend == Backend::Cpu) {
         renderer_ = Backend::Cpu;
         actions_.refresh();
-        banner().showFailure(onWayland() ? "The GPU draws only through XWayland, which the next start will "
-                                           "use if it is there. Until then the CPU draws."
-                                         : "This display has no OpenGL 3.3, so the CPU draws instead.");
+        banner().showFailure(whyNoGpu());
     }
 }
 

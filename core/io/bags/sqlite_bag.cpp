@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "core/base/sqlite_uri.h"
 #include "core/io/bags/bag_file.h"
 
 namespace stipple {
@@ -17,8 +18,7 @@ using Query = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
 /// An immutable database gets no lock and no files beside it. But what a crash left in a log must be read.
 std::string uriOf(const Path& file) {
-    std::string uri = "file:";
-    for (const char c : file.string()) uri += fmt::format("%{:02x}", static_cast<unsigned char>(c));
+    const std::string uri = sqliteUriOf(file);
     std::error_code missing;
     const std::uintmax_t logged = file_size(Path(file) += "-wal", missing);
     return missing || logged == 0 ? uri + "?immutable=1" : uri;

@@ -79,14 +79,14 @@ Path BoxedScans::root() const {
 
 TrackCollector::TrackCollector(const BoxedScans& scans) : source(scans) {
     for (std::uint32_t scan = 0; scan < scans.scans.size(); ++scan) {
-        const std::string stem = Path(scans.scans[scan].name).stem();
+        const std::string stem = Path(scans.scans[scan].name).stem().string();
         byStem_.emplace(stem, scan);
         numbered_ = numbered_ && stem.size() <= 10 && parseCount(stem);
     }
 }
 
 std::optional<std::uint32_t> TrackCollector::scanOf(const Path& file) const {
-    const auto found = byStem_.find(file.stem());
+    const auto found = byStem_.find(file.stem().string());
     return found == byStem_.end() ? std::nullopt : std::optional(found->second);
 }
 

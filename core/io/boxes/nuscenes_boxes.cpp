@@ -89,7 +89,7 @@ Path findTables(const Path& root, const TrackCollector& scans, const char* table
     };
     if (fits(root)) return root;
     for (const Path& folder : listFolder(root)) {
-        const std::string name = folder.filename();
+        const std::string name = folder.filename().string();
         if (!name.starts_with("v1.") && name != "annotation") continue;
         // Lyft repeats the folder's name.
         for (const Path& place : {folder, folder / name}) {

@@ -165,7 +165,7 @@ Schema loadSchema(const Path& fileOrPreset) {
         failIn(fileOrPreset, "no such class file, and the presets are {}", fmt::join(presetNames(), ", "));
     }
     Schema schema = parseFile(fileOrPreset, parse);
-    if (schema.name.empty()) schema.name = fileOrPreset.stem();
+    if (schema.name.empty()) schema.name = fileOrPreset.stem().string();
     return schema;
 }
 

@@ -102,7 +102,7 @@ std::vector<std::uint32_t> scansAfterExport(const ExportJob& job, const Path& ou
         byStem[scanStem(job.info.scans[scan].name)] = scan;
     std::set<std::uint32_t> scans(job.scans.begin(), job.scans.end());
     for (const Path& file : cloudsOf(out)) {
-        const auto found = byStem.find(file.stem());
+        const auto found = byStem.find(file.stem().string());
         const bool ours = found != byStem.end();
         const bool ownOrigin = ours && job.options.localOrigin && !scans.contains(found->second);
         if ((!ours || ownOrigin) && listsScans(out)) failAmongOtherScans(out, file);

@@ -61,7 +61,7 @@ std::vector<Path> textFilesNear(const SourceFiles& files) {
         // One with a file for each scan holds no pose file.
         if (const std::vector<Path> inside = listFolder(own); inside.size() == 1) near.push_back(inside[0]);
     }
-    const std::string name = files.root.filename();
+    const std::string name = files.root.filename().string();
     const bool onlyScans =
         std::ranges::count(std::array{"scans", "pcd", "pcds", "clouds", "data"}, lowerCase(name)) > 0;
     std::error_code unreadable;
@@ -89,7 +89,7 @@ Path findUsualPoseFile(const SourceFiles& files) {
         findIn(files.root, {"poses.txt", "poses.csv", "pose.txt", "groundtruth.txt", "trajectory.txt"});
     if (!found.empty()) return found;
     const Path scanFolder = files.scans[0].points.parent_path();
-    const std::string name = scanFolder.filename();
+    const std::string name = scanFolder.filename().string();
     found = findIn(scanFolder.parent_path(), {name + "-pose.txt", name + "_poses.txt"});
     // KITTI's odometry set keeps the poses of sequences/04 in poses/04.txt.
     if (found.empty() && files.root.parent_path().filename() == "sequences") {
@@ -146,7 +146,7 @@ void askAboutPoses(const Path& source, const SourceOptions& options) {
         return;
 
     SourceInfo info;
-    for (const ScanFiles& scan : files.scans) info.scans.push_back({.name = scan.points.filename()});
+    for (const ScanFiles& scan : files.scans) info.scans.push_back({.name = scan.points.filename().string()});
     setTimes(files, info);
     std::vector<Reading> readings;
     for (const Path& file : textFilesNear(files)) {

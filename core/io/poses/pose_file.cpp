@@ -169,7 +169,7 @@ std::optional<std::vector<ScanPose>> matchByName(const Path& file, const std::ve
         return parseCount(name) ? std::to_string(*parseCount(name)) : name;
     };
     std::multimap<std::string, const NumberRow*> byName;
-    for (const NumberRow& row : rows) byName.emplace(key(Path(row.first).filename()), &row);
+    for (const NumberRow& row : rows) byName.emplace(key(Path(row.first).filename().string()), &row);
     std::vector<ScanPose> poses;
     bool anyNamed = rows[0].named;
     for (const Scan& scan : scans) {

@@ -105,7 +105,7 @@ const Scene& chooseScene(const Path& folder, const std::map<std::string, Scene>&
                                                  "--scene " + name, options);
         reading.options.scene = name;
         reading.preview = {{"scan"}};
-        for (const Frame& frame : scene.frames) reading.preview.push_back({frame.file.filename()});
+        for (const Frame& frame : scene.frames) reading.preview.push_back({frame.file.filename().string()});
     }
     throw Ambiguous(folder, fmt::format("it holds {} scenes, and a project takes one", scenes.size()),
                     std::move(readings));
@@ -279,7 +279,7 @@ std::vector<NuScenesImage> findNuScenesImages(const Path& folder, const SourceOp
         if (!intrinsics.contains(image.sensor))
             failIn(table, "has no camera_intrinsic for {}", image.file.filename().string());
         const std::size_t scan = scanOfSample.at(image.sample);
-        images.push_back({frames[scan].file.filename(),
+        images.push_back({frames[scan].file.filename().string(),
                           channels.contains(image.sensor) ? channels[image.sensor]
                                                           : image.file.parent_path().filename().string(),
                           image.file, table,

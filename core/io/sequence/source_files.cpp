@@ -87,7 +87,7 @@ void warnOfOtherClouds(const Path& folder, const SourceOptions& options, SourceF
             fs::equivalent(file, options.poses, missing) ||
             (!text && (describesScans(file) || extensionOf(file) == ".txt")))
             continue;
-        byReason[describesScans(file)].push_back(file.filename());
+        byReason[describesScans(file)].push_back(file.filename().string());
     }
     for (const auto& [byName, names] : byReason) {
         files.warnings.push_back(
@@ -212,13 +212,13 @@ SourceFiles sequence(const Path& folder, const SourceOptions& options) {
     if (names) files.preset = names->preset;
 
     const Path labelsName = names ? names->labels : "labels";
-    const Path ownLabels = findIn(files.root, {labelsName});
+    const Path ownLabels = findIn(files.root, {labelsName.string()});
     if (!options.labels.empty() && !fs::is_directory(options.labels)) {
         failIn(options.labels, "not a folder; a sequence takes a folder of label files");
     }
     const std::vector<Path> labelFolders =
         options.labels.empty() ? std::vector{ownLabels, scanFolder}
-                               : std::vector{options.labels, findIn(options.labels, {labelsName})};
+                               : std::vector{options.labels, findIn(options.labels, {labelsName.string()})};
     bool anyLabels = false;
     for (const Path& file : cloudsIn(scanFolder, options)) {
         ScanFiles& scan = files.scans.emplace_back(file, findSideLabels(file, labelFolders, options));

@@ -24,6 +24,12 @@ void prepareProcess() {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
+void leaveOwnConsole() {}
+
+bool onFreeDesktop() {
+    return true;
+}
+
 void endWithParent() {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
 }

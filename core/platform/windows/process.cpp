@@ -11,18 +11,6 @@
 namespace stipple {
 namespace {
 
-/// As the C library splits a command line: backslashes count double only before a quote.
-std::wstring quotedArgument(const std::wstring& argument) {
-    std::wstring text = L"\"";
-    std::size_t backslashes = 0;
-    for (const wchar_t letter : argument) {
-        if (letter == L'"') text.append(backslashes + 1, L'\\');
-        backslashes = letter == L'\\' ? backslashes + 1 : 0;
-        text += letter;
-    }
-    return text.append(backslashes, L'\\') + L'"';
-}
-
 /// Sorted by name, whatever the case, as Windows wants it.
 std::wstring environmentWith(const std::vector<std::string>& variables) {
     std::map<std::wstring, std::wstring> byName;
@@ -95,9 +83,8 @@ bool runProgram(const Path& program, std::vector<std::string> arguments, std::ve
         failWithLastError(program, "run");
 
     const Path file = runnable(program).value_or(program);
-    std::wstring line = quotedArgument(file.native());
-    for (const std::string& argument : arguments) line += L' ' + quotedArgument(widened(argument));
-    const PROCESS_INFORMATION child = start(file, line, environmentWith(variables), log);
+    const PROCESS_INFORMATION child =
+        start(file, commandLineOf(file, arguments), environmentWith(variables), log);
     const Handle process = own(child.hProcess), thread = own(child.hThread);
     ::AssignProcessToJobObject(job.get(), process.get());
     ::ResumeThread(thread.get());

@@ -11,8 +11,16 @@
 namespace stipple {
 
 void prepareProcess() {
-    for (std::FILE* stream : {stdin, stdout}) ::_setmode(::_fileno(stream), _O_BINARY);
+    for (std::FILE* stream : {stdin, stdout, stderr}) ::_setmode(::_fileno(stream), _O_BINARY);
     ::SetConsoleOutputCP(CP_UTF8);
+}
+
+void leaveOwnConsole() {
+    if (DWORD user = 0; ::GetConsoleProcessList(&user, 1) == 1) ::FreeConsole();
+}
+
+bool onFreeDesktop() {
+    return false;
 }
 
 /// runProgram() puts it in a job that ends with the parent.

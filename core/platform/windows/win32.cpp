@@ -1,6 +1,21 @@
 #include "core/platform/windows/win32.h"
 
 namespace stipple {
+namespace {
+
+/// As the C library splits a command line: backslashes count double only before a quote.
+std::wstring quotedArgument(const std::wstring& argument) {
+    std::wstring text = L"\"";
+    std::size_t backslashes = 0;
+    for (const wchar_t letter : argument) {
+        if (letter == L'"') text.append(backslashes + 1, L'\\');
+        backslashes = letter == L'\\' ? backslashes + 1 : 0;
+        text += letter;
+    }
+    return text.append(backslashes, L'\\') + L'"';
+}
+
+}  // namespace
 
 Handle own(HANDLE handle) {
     if (handle == nullptr || handle == INVALID_HANDLE_VALUE) return nullptr;
@@ -44,6 +59,12 @@ std::string narrowed(const std::wstring& utf16) {
     narrow.resize(::WideCharToMultiByte(CP_UTF8, 0, utf16.data(), static_cast<int>(utf16.size()),
                                         narrow.data(), static_cast<int>(narrow.size()), nullptr, nullptr));
     return narrow;
+}
+
+std::wstring commandLineOf(const Path& program, const std::vector<std::string>& arguments) {
+    std::wstring line = quotedArgument(program.native());
+    for (const std::string& argument : arguments) line += L' ' + quotedArgument(widened(argument));
+    return line;
 }
 
 void failWithLastError(const Path& file, const char* action) {

@@ -10,6 +10,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/base/file.h"
 #include "core/platform/files.h"
@@ -33,6 +34,7 @@ std::optional<FileIdentity> identityOfHandle(HANDLE handle);
 
 std::wstring widened(const std::string& utf8);
 std::string narrowed(const std::wstring& utf16);
+std::wstring commandLineOf(const Path& program, const std::vector<std::string>& arguments);
 
 /// Throws "file: cannot `action`: " and the text of GetLastError().
 [[noreturn]] void failWithLastError(const Path& file, const char* action);

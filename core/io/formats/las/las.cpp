@@ -182,11 +182,13 @@ std::unique_ptr<Cloud> openScannerFile(const Path& file, const SourceOptions& op
     auto scratch = std::make_unique<ScratchFolder>();
     // Under a name of ours, since pdal reads patterns and options into some names.
     const Path input = *scratch / ("input" + extensionOf(file));
-    std::filesystem::create_symlink(std::filesystem::absolute(file), input);
+    std::error_code noLinks;
+    create_symlink(absolute(file), input, noLinks);
+    if (noLinks) copy_file(file, input);
     // LAS is the binary format that pdal streams. Its whole-number coordinates go unused.
     std::vector<std::string> arguments{"translate",
-                                       input,
-                                       *scratch / LasCloud::temporaryName,
+                                       input.string(),
+                                       (*scratch / LasCloud::temporaryName).string(),
                                        "ferry",
                                        "--filters.ferry.dimensions=X=>ExactX,Y=>ExactY,Z=>ExactZ",
                                        "--writers.las.dataformat_id=0",

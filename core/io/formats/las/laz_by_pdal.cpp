@@ -60,7 +60,8 @@ void transcodeByPdal(const Path& path, const Path& subject, OutputFile& out, con
     input.append(bare.bytes());
     copyPoints(file, header, input);
 
-    std::vector<std::string> arguments{"translate", from, to, "--writers.las.forward=header,scale,offset"};
+    std::vector<std::string> arguments{"translate", from.string(), to.string(),
+                                       "--writers.las.forward=header,scale,offset"};
     for (const Field& field : extraBytes)
         arguments.push_back("--writers.las.extra_dims=" + field.name + "=uint8");
     runPdal(subject, std::move(arguments), progress);
