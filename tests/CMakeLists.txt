@@ -1,18 +1,22 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-add_subdirectory(bench/assist)
-add_subdirectory(bench/engine)
-add_subdirectory(bench/rays)
-add_subdirectory(python)
+# The benchmarks, the fuzzers and the tests of the window and of Python need Linux, with VTK and all of PCL.
+if(STIPPLE_VTK AND NOT WIN32)
+  set(whole ON)
+  stipple_import_libraries(pcl HEADER pcl/point_cloud.h FILE_PREFIX pcl_ NAMES io_ply search octree filters segmentation)
+  add_subdirectory(bench/assist)
+  add_subdirectory(bench/engine)
+  add_subdirectory(bench/rays)
+  add_subdirectory(python)
+endif()
 
 # Tests spend their time in the compiler, not in their own code.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
 stipple_glob(sources support/*.cpp)
 add_library(stipple_test_support STATIC ${sources})
-target_link_libraries(stipple_test_support PUBLIC stipple_core GTest::gtest GTest::gmock rapidcheck PkgConfig::hwy)
+target_link_libraries(stipple_test_support PUBLIC stipple_core GTest::gtest GTest::gmock PkgConfig::hwy)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS STIPPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 stipple_precompile(stipple_test_support <gmock/gmock.h> <gtest/gtest.h>)
 
@@ -30,8 +34,7 @@ endfunction()
 
 stipple_add_tests(app_tests FOLDERS app)
 add_dependencies(app_tests stipple)
-target_compile_definitions(app_tests PRIVATE
-  STIPPLE_PROGRAM="$<TARGET_FILE:stipple>" STIPPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(app_tests PRIVATE STIPPLE_PROGRAM="$<TARGET_FILE:stipple>")
 
 stipple_add_tests(core_tests FOLDERS
   core/model core/store core/project core/select core/edit core/raster core/view core/review core/commands core/script core/life)
@@ -40,12 +43,20 @@ stipple_add_tests(column_tests FOLDERS core/columns)
 stipple_add_tests(box_tests FOLDERS core/boxes)
 stipple_add_tests(assist_tests FOLDERS core/assist)
 stipple_add_tests(ray_tests FOLDERS core/cameras core/rays LIBRARIES PkgConfig::png)
-add_dependencies(ray_tests read-mesh)
-stipple_add_tests(io_tests FOLDERS core/io core/sample LIBRARIES pcl::common pcl::io pcl::io_ply Eigen3::Eigen)
+if(STIPPLE_VTK)
+  add_dependencies(ray_tests read-mesh)
+else()
+  set_source_files_properties(core/rays/mesh_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+stipple_add_tests(io_tests FOLDERS core/io core/sample LIBRARIES pcl::common pcl::io Eigen3::Eigen)
+set_source_files_properties(core/io/round_trip_test.cpp PROPERTIES COMPILE_DEFINITIONS STIPPLE_HAS_ALL_OF_PCL=$<BOOL:${whole}>)
 stipple_add_tests(platform_tests FOLDERS platform)
 stipple_add_tests(bag_tests FOLDERS core/bags
   LIBRARIES BZip2::BZip2 Eigen3::Eigen PkgConfig::lz4 PkgConfig::zstd SQLite::SQLite3 ZLIB::ZLIB)
 stipple_add_tests(fault_tests FOLDERS faults)
+if(NOT whole)
+  return()
+endif()
 
 stipple_glob(sources fuzz/*_targets.cpp)
 add_library(stipple_fuzz_targets STATIC ${sources})

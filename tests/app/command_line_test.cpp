@@ -1,16 +1,13 @@
-#include <fcntl.h>
 #include <gmock/gmock.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <nlohmann/json.hpp>
 
-#include <csignal>
 #include <sstream>
 #include <thread>
 
 #include "core/io/paths.h"
 #include "core/project/project.h"
 #include "tests/support/files.h"
+#include "tests/support/system.h"
 
 namespace stipple::test {
 namespace {
@@ -36,37 +33,19 @@ struct Outcome {
     std::string err;
 };
 
-/// Runs the real program with an empty environment, so with no display.
+/// Runs the real program with no display.
 class CommandLine : public testing::Test {
 protected:
-    pid_t start(std::vector<std::string> arguments, const std::string& input) {
+    Child start(const std::vector<std::string>& arguments, const std::string& input) {
         writeFile(temp / "in", input);
-        writeFile(temp / "out", "");
-        arguments.insert(arguments.begin(), STIPPLE_PROGRAM);
-        std::vector<char*> pointers(arguments.size() + 1);
-        std::ranges::transform(arguments, pointers.begin(),
-                               [](std::string& argument) { return argument.data(); });
-        posix_spawn_file_actions_t actions;
-        posix_spawn_file_actions_init(&actions);
-        posix_spawn_file_actions_addchdir_np(&actions, temp.path().c_str());
-        posix_spawn_file_actions_addopen(&actions, 0, "in", O_RDONLY, 0);
-        posix_spawn_file_actions_addopen(&actions, 1, "out", O_WRONLY, 0);
-        posix_spawn_file_actions_addopen(&actions, 2, "err", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-        pid_t process = 0;
-        EXPECT_EQ(posix_spawn(&process, pointers[0], &actions, nullptr, pointers.data(), &pointers.back()),
-                  0);
-        posix_spawn_file_actions_destroy(&actions);
-        return process;
+        return {STIPPLE_PROGRAM, arguments, temp.path()};
     }
 
-    Outcome finish(pid_t process) {
-        int status = 0;
-        waitpid(process, &status, 0);
-        return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, readFile(temp / "out"), readFile(temp / "err")};
-    }
+    Outcome finish(Child& child) { return {child.wait(), readFile(temp / "out"), readFile(temp / "err")}; }
 
     Outcome run(const std::vector<std::string>& arguments, const std::string& input = "") {
-        return finish(start(arguments, input));
+        Child child = start(arguments, input);
+        return finish(child);
     }
 
     std::string succeed(const std::vector<std::string>& arguments, const std::string& input = "") {
@@ -88,13 +67,13 @@ TEST_F(CommandLine, AJobSurvivesAKillAtAnyStep) {
     const auto killedUntilDone = [&](const std::vector<std::string>& arguments,
                                      const std::function<bool()>& done) {
         for (int wait = 5; wait < 60'000; wait += wait / 2) {
-            const pid_t process = start(arguments, "");
+            Child child = start(arguments, "");
             for (int waited = 0; waited < wait && !done(); ++waited)
                 std::this_thread::sleep_for(std::chrono::milliseconds(1));
-            kill(process, SIGKILL);
-            const Outcome outcome = finish(process);
+            child.kill();
+            const Outcome outcome = finish(child);
             if (done()) return;
-            ASSERT_EQ(outcome.status, -1) << outcome.err;
+            ASSERT_EQ(outcome.status, Child::killed) << outcome.err;
         }
     };
     killedUntilDone({"team", "plan", "project", "job", "--scans", "2"},
@@ -174,7 +153,7 @@ TEST_F(CommandLine, ExitsWithOneForBadInputAndTwoForWrongUsage) {
 }
 
 TEST_F(CommandLine, EveryCommandHasAnExampleAndIsInTheManual) {
-    const Path checkout = STIPPLE_SOURCE_DIR;
+    const Path checkout = checkoutFolder();
     const std::string help = succeed({"--help"});
     std::istringstream lines(help.substr(help.find("Subcommands:\n") + 13));
     int commands = 0;
@@ -222,6 +201,7 @@ TEST_F(CommandLine, ReindexesOnceTheImportsLabelAndClassFilesAreGone) {
 }
 
 TEST_F(CommandLine, FailsWhenItsOutputCannotBeWritten) {
+    if (!onPosix()) GTEST_SKIP() << "no disk can be made to refuse";
     std::filesystem::remove(temp / "out");
     std::filesystem::create_symlink("/dev/full", temp / "out");
     for (const char* command : {"stats", "apply"})
@@ -250,24 +230,28 @@ TEST_F(CommandLine, VerifyNamesDamageAndRepairMendsIt) {
 }
 
 TEST_F(CommandLine, InputPastALimitIsRefusedByName) {
-    writeFile(temp / "huge.bin", "");
-    std::filesystem::resize_file(temp / "huge.bin", std::uint64_t{16} << 32);
     writeFile(temp / "wide.csv", std::string(17 << 20, '1'));
     writeFile(temp / "deep.json", std::string(100'000, '['));
     writeFile(temp / "long.yaml", "labels:\n" + std::string(2 << 20, '#'));
-    EXPECT_THAT(run({"info", "huge.bin", "--record-width", "4"}).err, HasSubstr("4,294,967,294"));
     EXPECT_THAT(run({"info", "wide.csv"}).err, HasSubstr("16 MB"));
     EXPECT_THAT(run({"info", "a street", "--classes", "deep.json"}).err, HasSubstr("32 deep"));
     EXPECT_THAT(run({"info", "a street", "--classes", "long.yaml"}).err, HasSubstr("1 MB"));
     EXPECT_THAT(run({"apply", "project", "deep.json"}).err, HasSubstr("32 deep"));
+
+    // Windows would write all of it.
+    if (!onPosix()) return;
+    writeFile(temp / "huge.bin", "");
+    std::filesystem::resize_file(temp / "huge.bin", std::uint64_t{16} << 32);
+    EXPECT_THAT(run({"info", "huge.bin", "--record-width", "4"}).err, HasSubstr("4,294,967,294"));
 }
 
 TEST_F(CommandLine, OddNamesStayText) {
-    const std::string name = "-x'; DROP TABLE edits; <b>$(\"%20?#";
+    const std::string text = "-x'; DROP TABLE edits; <b>$(\"%20?#";
+    const std::string name = onPosix() ? text : "-x'; DROP TABLE edits; $(%20#&^";
     std::filesystem::rename(temp / "a street", temp / name);
     writeFile(
         temp / "classes.json",
-        json{{"classes", {{{"id", 40}, {"name", "=../" + name}}, {{"id", 0}, {"name", "none"}}}}}.dump());
+        json{{"classes", {{{"id", 40}, {"name", "=../" + text}}, {{"id", 0}, {"name", "none"}}}}}.dump());
     succeed({"import", "--classes", "classes.json", "./" + name, "./" + name + ".stipple"});
     succeed({"export", "./" + name + ".stipple", "./" + name + ".ply"});
     EXPECT_TRUE(exists(temp / (name + ".ply")));
@@ -275,9 +259,26 @@ TEST_F(CommandLine, OddNamesStayText) {
                 HasSubstr(R"(40,"'=../-x'; DROP TABLE edits; <b>$(""%20?#")"));
 }
 
+TEST_F(CommandLine, ALongPathInAnyScriptServesAndItsProjectMovesWithItsSource) {
+    Path deep = "Straße 道路 улица 🚗";
+    for (int level = 0; level < 6; ++level) deep /= std::string(50, 'd');
+    create_directories(temp / deep);
+    rename(temp / "a street", temp / deep / "道");
+    const auto in = [&](const char* name) { return (temp / deep / name).string(); };
+    succeed({"import", in("道"), in("道.stipple"), "--poses", in("道/poses.txt")});
+    succeed({"apply", in("道.stipple")}, camera + labelMiddle(999) + R"({"op":"snapshot","name":"é"})");
+    rename(temp / *deep.begin(), temp / "Ελλάδα");
+    deep = "Ελλάδα" / deep.lexically_relative(*deep.begin());
+    succeed({"reindex", in("道.stipple")});
+    succeed({"export", in("道.stipple"), in("出")});
+    EXPECT_EQ(json::parse(succeed({"compare", in("道.stipple"), in("出"), "--json"}))["differing"], 0);
+    EXPECT_GT(json::parse(succeed({"compare", in("道"), in("出"), "--json"}))["differing"], 0);
+    EXPECT_THAT(run({"info", in("无")}).err, HasSubstr("Ελλάδα"));
+}
+
 TEST_F(CommandLine, AVersion1ProjectOpensWholeAndItsScriptGivesTheSameResults) {
-    std::filesystem::copy(Path(STIPPLE_SOURCE_DIR) / "tests/fixtures/v1", temp.path(),
-                          std::filesystem::copy_options::recursive);
+    for (const Path& part : listFolder(checkoutFolder() / "tests/fixtures/v1"))
+        copy(part, temp / part.filename(), std::filesystem::copy_options::recursive);
     const auto expectLabels = [&](const Path& expected) {
         succeed({"export", "drive.stipple", "exported"});
         for (const Path name : {"000000.label", "000001.label", "000002.label"})
@@ -305,12 +306,11 @@ TEST_F(CommandLine, AKillLosesNoAcknowledgedEditAndLeavesNoneHalfDone) {
     std::string script = camera;
     for (int edit = 1; edit <= 3000; ++edit) script += labelMiddle(1000 + edit);
     for (const int repliesBeforeKill : {2, 9, 30}) {
-        const pid_t process = start({"apply", "project"}, script);
-        while (std::ranges::count(readFile(temp / "out"), '\n') < repliesBeforeKill &&
-               waitpid(process, nullptr, WNOHANG) == 0)
-            usleep(300);
-        kill(process, SIGKILL);
-        const auto acknowledged = std::ranges::count(finish(process).out, '\n') - 1;
+        Child child = start({"apply", "project"}, script);
+        while (std::ranges::count(readFile(temp / "out"), '\n') < repliesBeforeKill && child.running())
+            std::this_thread::sleep_for(std::chrono::microseconds(300));
+        child.kill();
+        const auto acknowledged = std::ranges::count(finish(child).out, '\n') - 1;
 
         const json classes = json::parse(succeed({"info", "project", "--json"}))["classes"];
         std::vector<int> edits;

@@ -4,6 +4,7 @@
 
 #include "core/edit/editor.h"
 #include "core/exporting/export_project.h"
+#include "core/io/paths.h"
 #include "core/io/schema_file.h"
 #include "core/model/object_table.h"
 #include "core/project/importer.h"
@@ -12,6 +13,7 @@
 #include "core/project/verify.h"
 #include "tests/support/released.h"
 #include "tests/support/scripts.h"
+#include "tests/support/system.h"
 
 namespace stipple::test {
 namespace {
@@ -29,7 +31,8 @@ std::vector<std::string> linesOf(const std::string& trial, const Path& sources) 
                 R"({"op":"box","class":900,"scan":1,"centre":[1,2,3],"size":[4,2,1]})",
                 R"({"op":"attribute","class":900,"instance":1,"name":"parked","value":true})"};
     if (trial == "merge")
-        return {fmt::format(R"({{"op":"merge","mode":"overwrite","other":"{}/drive"}})", sources.string())};
+        return {fmt::format(R"({{"op":"merge","mode":"overwrite","other":"{}/drive"}})",
+                            sources.generic_string())};
     return {R"({"op":"snapshot","name":"Friday"})"};
 }
 
@@ -54,7 +57,7 @@ void exportTo(const Path& folder, const Path& out) {
 std::map<std::string, std::string> labelFilesIn(const Path& out) {
     std::map<std::string, std::string> files;
     if (!exists(out)) return files;
-    for (const Path& file : fs::directory_iterator(out / "labels")) files[file.filename()] = readFile(file);
+    for (const Path& file : listFolder(out / "labels")) files[file.filename().string()] = readFile(file);
     return files;
 }
 
@@ -176,7 +179,11 @@ void Trial::checkExport(const Path& root, std::size_t acknowledged) const {
     const auto whole = labelFilesIn(folder_ / "reference/new");
     const auto replaced = labelFilesIn(root / "replaced");
     const auto added = labelFilesIn(root / "new");
-    EXPECT_TRUE(replaced == whole || (acknowledged < 1 && replaced == labelFilesIn(folder_ / "drive")));
+    const auto old = acknowledged < 1 ? labelFilesIn(folder_ / "drive") : whole;
+    // Windows replaces a folder's files one by one.
+    EXPECT_TRUE(replaced == whole || replaced == old || (!onPosix() && replaced.size() == whole.size()));
+    for (const auto& [name, content] : replaced)
+        EXPECT_TRUE(content == whole.at(name) || content == old.at(name)) << name;
     EXPECT_TRUE(added == whole || (acknowledged < 2 && !exists(root / "new")));
 }
 

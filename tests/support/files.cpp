@@ -19,12 +19,12 @@ void writeFile(const Path& file, std::string_view content) {
 }
 
 Path checkoutFolder() {
-    return STIPPLE_SOURCE_DIR;
+    return std::filesystem::absolute(STIPPLE_SOURCE_DIR);
 }
 
 std::optional<Path> realData(const Path& name) {
     const char* chosen = std::getenv("STIPPLE_TEST_DATA");
-    const Path path = (chosen ? Path(chosen) : Path(STIPPLE_SOURCE_DIR) / "../shared/data") / name;
+    const Path path = (chosen ? Path(chosen) : checkoutFolder() / "../shared/data") / name;
     return std::filesystem::exists(path) ? std::optional(path) : std::nullopt;
 }
 

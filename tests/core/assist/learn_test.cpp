@@ -235,7 +235,7 @@ TEST(OutsidePrediction, IsAcceptedByItsConfidencesWhichMustFitTheScans) {
         std::ofstream(folder / name, std::ios::binary)
             .write(reinterpret_cast<const char*>(values.data()), 4 * std::ssize(values));
     };
-    const std::string scan = Path(project->info().scans[0].name).stem();
+    const std::string scan = Path(project->info().scans[0].name).stem().string();
     write("predictions/" + scan + ".label", std::vector<Label>{40, 40, 50, 0});
     Progress progress;
     EXPECT_FALSE(openPrediction(*project, folder / "predictions", progress).hasConfidences);

@@ -208,7 +208,7 @@ void BagWriter::sqlite(const Path& file) const {
     }
     std::filesystem::remove(file);
     sqlite3* database = nullptr;
-    sqlite3_open(file.c_str(), &database);
+    sqlite3_open(file.string().c_str(), &database);
     const int result = sqlite3_exec(database, (sql + "COMMIT").c_str(), nullptr, nullptr, nullptr);
     sqlite3_close(database);
     if (result != SQLITE_OK) fail("cannot write the database");

@@ -91,7 +91,8 @@ protected:
 
     std::uint16_t mapAt(const std::string& kind, int x, int y) {
         png_image image{.version = PNG_IMAGE_VERSION};
-        png_image_begin_read_from_file(&image, (folder / "maps/image_2" / kind / "000001.png").c_str());
+        png_image_begin_read_from_file(&image,
+                                       (folder / "maps/image_2" / kind / "000001.png").string().c_str());
         EXPECT_EQ(image.format, PNG_FORMAT_LINEAR_Y);
         std::vector<std::uint16_t> values(std::size_t{image.width} * image.height);
         png_image_finish_read(&image, nullptr, values.data(), 0, nullptr);

@@ -6,6 +6,7 @@
 #include "core/review/reports.h"
 #include "tests/support/brute_force.h"
 #include "tests/support/scripts.h"
+#include "tests/support/system.h"
 
 namespace stipple::test {
 namespace {
@@ -75,9 +76,9 @@ TEST_F(Commands, ClassesChangeWithTheirPointsInOneStep) {
 }
 
 TEST_F(Commands, RemarksAndTheFrameUndoAndTheHistorySaysWhoAndWhat) {
-    ::setenv("STIPPLE_AUTHOR", "first reviewer", 1);
+    setVariable("STIPPLE_AUTHOR", "first reviewer");
     EXPECT_EQ(reply(R"({"op":"remark","text":"pole?","position":[1,2,3]})")["remark"], 1);
-    ::unsetenv("STIPPLE_AUTHOR");
+    setVariable("STIPPLE_AUTHOR", "");
     reply(R"({"op":"remark","remark":1,"resolved":true})");
     reply(R"({"op":"remark","remark":1,"resolved":true})");
     reply(R"({"op":"frame","metres_per_unit":0.3048,"up":[0,-1,0]})");

@@ -2,13 +2,11 @@
 #include "core/commands/command.h"
 
 #include <gmock/gmock.h>
-#include <sys/resource.h>
-
-#include <csignal>
 
 #include "core/review/objects.h"
 #include "core/select/pick.h"
 #include "tests/support/brute_force.h"
+#include "tests/support/system.h"
 
 namespace stipple::test {
 namespace {
@@ -119,13 +117,11 @@ TEST_F(EditorTest, ObjectsSplitMergeAndGoInOneStepEach) {
 }
 
 TEST_F(EditorTest, AnEditThatCannotBeSavedIsTakenBackAndTheNextOneWorks) {
-    rlimit original{};
-    ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &original), 0);
-    const rlimit full{0, original.rlim_max};
-    std::signal(SIGXFSZ, SIG_IGN);
-    ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &full), 0);
-    const std::string error = errorOf([&] { labelAll({.target = 40}); });
-    setrlimit(RLIMIT_FSIZE, &original);
+    if (!onPosix()) GTEST_SKIP() << "no disk can be made to refuse";
+    const std::string error = errorOf([&] {
+        const FullDisk full;
+        labelAll({.target = 40});
+    });
 
     EXPECT_THAT(error, testing::HasSubstr("labels.db"));
     EXPECT_THAT(shown, testing::ElementsAre(40, car1));

@@ -6,6 +6,7 @@
 #include "core/sample/sample_drive.h"
 #include "tests/core/io/io_support.h"
 #include "tests/support/made_files.h"
+#include "tests/support/system.h"
 
 namespace stipple::test {
 namespace {
@@ -15,7 +16,7 @@ constexpr Label none = 65535;
 class Numpy : public ::testing::Test {
 protected:
     void SetUp() override {
-        if (!exists(python) || !numpy("").empty()) GTEST_SKIP() << "no numpy";
+        if (!onPosix() || !exists(python) || !numpy("").empty()) GTEST_SKIP() << "no numpy";
     }
 
     /// Runs in the folder, and returns what it prints.

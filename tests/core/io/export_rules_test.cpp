@@ -4,6 +4,7 @@
 #include "core/io/paths.h"
 #include "core/io/schema_file.h"
 #include "tests/core/io/io_support.h"
+#include "tests/support/system.h"
 
 namespace stipple::test {
 namespace {
@@ -133,6 +134,7 @@ TEST_F(ExportRules, AConversionBesideTheSourceLeavesItsLabelsAndNames) {
 }
 
 TEST_F(ExportRules, GoesThroughALinkAndTellsOfReplacedLabels) {
+    if (!onPosix()) GTEST_SKIP() << "no links";
     const auto source = drive();
     fs::create_directories(folder / "out/labels");
     fs::create_symlink("../../s/labels/000001.label", folder / "out/labels/000001.label");

@@ -293,7 +293,7 @@ TEST_F(FoundData, MessagesNameTheTrueCause) {
 TEST_F(FoundData, PdalWorksInAFolderWithAHashInItsName) {
     if (!findPdal()) GTEST_SKIP() << "no pdal";
     const Path las = with("t#1/a.las", LasFile().bytes());
-    runPdal(las, {"translate", las, folder / "t#1/b.las"}, Progress());
+    runPdal(las, {"translate", las.string(), (folder / "t#1/b.las").string()}, Progress());
     EXPECT_EQ(recordsOf(*open(folder / "t#1/b.las")).size(), 2);
 }
 

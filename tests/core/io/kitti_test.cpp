@@ -56,7 +56,7 @@ TEST_F(Kitti, NamesTheFileAndTheCauseOfBadInput) {
         writeFile(drive / file, content);
         std::string message = errorOf([&] { open(drive); });
         writeFile(drive / file, good);
-        EXPECT_THAT(message, HasSubstr(file));
+        EXPECT_THAT(message, HasSubstr(Path(file).make_preferred().string()));
         return message;
     };
     EXPECT_THAT(messageWith("velodyne/000002.bin", std::string(20, 'x')), HasSubstr("truncated"));

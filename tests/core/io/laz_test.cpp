@@ -6,14 +6,15 @@
 #include "core/io/formats/las/laszip.h"
 #include "core/io/formats/pdal.h"
 #include "tests/core/io/io_support.h"
+#include "tests/support/system.h"
 
 namespace stipple::test {
 namespace {
 
 /// While one lives, pdal does what LASzip would.
 struct WithPdal {
-    WithPdal() { setenv("STIPPLE_LAZ", "pdal", 1); }
-    ~WithPdal() { unsetenv("STIPPLE_LAZ"); }
+    WithPdal() { setVariable("STIPPLE_LAZ", "pdal"); }
+    ~WithPdal() { setVariable("STIPPLE_LAZ", ""); }
 };
 
 /// A wandering track, with noise in every other field and in three extra bytes.

@@ -75,8 +75,9 @@ TEST_F(NuScenesSet, ExportsOfItsScenesAddUpToWhatTheDevkitLoads) {
     exportTo(root, *scene("one"), labels);
     expectLoadable(2);
     exportTo(folder / "out", *scene("two"), {{road, 0, 0, 0}});
-    using enum std::filesystem::copy_options;
-    copy(folder / "out", root, recursive | overwrite_existing);
+    for (const Path& file : std::filesystem::recursive_directory_iterator(folder / "out")) {
+        if (is_regular_file(file)) writeFile(root / file.lexically_relative(folder / "out"), readFile(file));
+    }
     expectLoadable(3);
     EXPECT_EQ(labelsOf(*scene("one")), labels);
 }

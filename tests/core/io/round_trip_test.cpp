@@ -58,31 +58,17 @@ std::string pcd(const Points& points, bool labelled, const std::string& encoding
 }
 
 std::string compressedPcd(const Points& points, bool labelled) {
-    const TempFolder folder;
-    writeFile(folder / "plain.pcd", pcd(points, labelled, "binary"));
-    pcl::PCLPointCloud2 cloud;
-    pcl::io::load(folder / "plain.pcd", cloud);
     std::string byField;
-    for (std::size_t field = 0; field < cloud.fields.size(); ++field) {
-        const std::size_t start = cloud.fields[field].offset, end = field + 1 < cloud.fields.size()
-                                                                        ? cloud.fields[field + 1].offset
-                                                                        : cloud.point_step;
-        for (std::size_t at = 0; at < cloud.data.size(); at += cloud.point_step)
-            byField.append(cloud.data.data() + at + start, cloud.data.data() + at + end);
+    for (const auto field : {&Point::x, &Point::y, &Point::z, &Point::intensity}) {
+        for (const Point& p : points) byField += binary(p.*field);
     }
+    for (const Point& p : points) byField += labelled ? binary(p.label) : "";
     const auto size = static_cast<std::uint32_t>(byField.size());
     std::string packed(2 * byField.size() + 16, '\0');
     packed.resize(pcl::lzfCompress(byField.data(), size, packed.data(), packed.size()));
-    const std::string plain = readFile(folder / "plain.pcd");
-    writeFile(folder / "packed.pcd",
-              plain.substr(0, plain.find("DATA binary")) + "DATA binary_compressed\n" +
-                  bytesOf(std::vector<std::uint32_t>{static_cast<std::uint32_t>(packed.size()), size}) +
-                  packed);
-
-    pcl::PCLPointCloud2 again;
-    pcl::io::load(folder / "packed.pcd", again);
-    EXPECT_EQ(again.data, cloud.data);
-    return readFile(folder / "packed.pcd");
+    const std::string plain = pcd(points, labelled, "binary");
+    return plain.substr(0, plain.find("DATA binary")) + "DATA binary_compressed\n" +
+           bytesOf(std::vector<std::uint32_t>{static_cast<std::uint32_t>(packed.size()), size}) + packed;
 }
 
 std::string plyFace(const std::string& encoding) {
@@ -199,6 +185,7 @@ Labels withLargeLabels(Labels labels, std::mt19937& random) {
     return labels;
 }
 
+#if STIPPLE_HAS_ALL_OF_PCL
 double pclValue(const pcl::PCLPointCloud2& cloud, const std::string& name, std::size_t point) {
     const auto field = std::ranges::find(cloud.fields, name, &pcl::PCLPointField::name);
     if (field == cloud.fields.end()) fail("PCL finds no field {}", name);
@@ -209,7 +196,7 @@ double pclValue(const pcl::PCLPointCloud2& cloud, const std::string& name, std::
 
 void expectPclAgrees(const Path& file, const Points& points, const Labels& labels) {
     pcl::PCLPointCloud2 cloud;
-    ASSERT_GE(pcl::io::load(file, cloud), 0);
+    ASSERT_GE(pcl::io::load(file.string(), cloud), 0);
     ASSERT_EQ(cloud.width * cloud.height, points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
         std::vector<double> values;
@@ -221,13 +208,16 @@ void expectPclAgrees(const Path& file, const Points& points, const Labels& label
             << i;
     }
 }
+#else
+void expectPclAgrees(const Path&, const Points&, const Labels&) {}
+#endif
 
 /// Compares PDAL's view of `file`, with the class in the field that it calls `classField`.
 void expectPdalAgrees(const Path& file, const std::string& classField, const Points& points,
                       const Labels& labels) {
     const Path text = file.string() + ".csv";
     runPdal(file,
-            {"translate", file, text,
+            {"translate", file.string(), text.string(),
              "--writers.text.order=X,Y,Z,Intensity," + classField +
                  (classField == "LABEL" ? ",INSTANCE" : ",instance"),
              "--writers.text.keep_unspecified=false", "--writers.text.write_header=false",
@@ -291,7 +281,7 @@ TEST_P(RoundTrip, AddsFieldsForWhatDoesNotFit) {
             expectPclAgrees(out, points, labels);
     }
     if (out.extension() == ".ply") {
-        EXPECT_TRUE(readFile(out).ends_with(plyFace(out.stem())));
+        EXPECT_TRUE(readFile(out).ends_with(plyFace(out.stem().string())));
     }
 }
 

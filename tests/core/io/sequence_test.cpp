@@ -163,7 +163,7 @@ class PoseDoubts {
 public:
     explicit PoseDoubts(const Path& drive)
         : original_(open(drive)), calibration_(readCalibration(drive / "calib.txt")) {
-        fs::create_directory_symlink(drive / "velodyne", folder_ / "velodyne");
+        fs::copy(drive / "velodyne", folder_ / "velodyne");
     }
 
     std::string with(const std::function<Eigen::Affine3d(Eigen::Affine3d)>& spoil) const {

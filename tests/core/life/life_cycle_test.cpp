@@ -360,7 +360,7 @@ private:
 
     void merge(const Path& other, const ScanLabels& theirs, Moment next) {
         const std::string mode = anyMode();
-        apply(fmt::format(R"({{"op":"merge","other":"{}","mode":"{}"}})", other.string(), mode));
+        apply(fmt::format(R"({{"op":"merge","other":"{}","mode":"{}"}})", other.generic_string(), mode));
         for (const auto& [scan, labels] : theirs) {
             for (std::size_t index = 0; index < recordsEach; ++index) {
                 Label& ours = next.labels[scan][index];

@@ -11,6 +11,7 @@
 #include "tests/support/clouds.h"
 #include "tests/support/released.h"
 #include "tests/support/scripts.h"
+#include "tests/support/system.h"
 
 namespace stipple::test {
 namespace {
@@ -113,6 +114,7 @@ TEST_F(Link, AReaderIsToldToReopenAfterAReindex) {
 }
 
 TEST_F(Link, AnEditFollowsARenamedProjectAndFailsInADeletedOne) {
+    if (!onPosix()) GTEST_SKIP() << "an open project cannot be renamed";
     import();
     Project project = open(Access::ReadWrite);
     fs::rename(folder, temp / "renamed");
@@ -161,9 +163,9 @@ TEST_F(Link, NewerLabelsStopAnExportUntilTheyAreMerged) {
     writeFile(source / "labels/000001.label", std::string(3600, '\1'));
     EXPECT_THAT(errorOf([&] { exportProject(open(), source, {}, progress); }), HasSubstr("000001.label"));
     exportProject(open(), source, {.scans = {{0, 0}}}, progress);
-    apply(fmt::format(R"({{"op":"merge","other":"{}","mode":"no-overwrite"}})", source.string()));
+    apply(fmt::format(R"({{"op":"merge","other":"{}","mode":"no-overwrite"}})", source.generic_string()));
     EXPECT_THAT(errorOf([&] { exportProject(open(), source, {}, progress); }), HasSubstr("--force"));
-    apply(fmt::format(R"({{"op":"merge","other":"{}","mode":"overwrite"}})", source.string()));
+    apply(fmt::format(R"({{"op":"merge","other":"{}","mode":"overwrite"}})", source.generic_string()));
     EXPECT_EQ(errorOf([&] { exportProject(open(), source, {}, progress); }), "no error");
 }
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <semaphore>
+#include <thread>
 
 #include "core/base/file.h"
 #include "core/commands/command.h"
@@ -13,6 +13,7 @@
 #include "core/store/database.h"
 #include "core/store/node_cache.h"
 #include "tests/support/brute_force.h"
+#include "tests/support/system.h"
 
 namespace stipple::test {
 namespace {
@@ -59,7 +60,7 @@ protected:
     MemorySource source = randomDrive(random, {}, 6, GetParam());
     TempFolder temp;
     Path sequence = temp / "drive";
-    Path folder = temp / "a ?#%é.stipple";
+    Path folder = temp / (onPosix() ? "a ?#%é.stipple" : "a #%é.stipple");
     Progress progress;
 };
 
@@ -201,12 +202,12 @@ TEST_F(SmallProject, TheWindowFindsItsProjectAndNeverAnotherSources) {
 
 TEST_F(SmallProject, TheLoaderBringsNodesInOffThisThread) {
     const Project project(folder, Access::ReadOnly);
-    std::counting_semaphore loaded(0);
+    std::atomic<bool> loaded = false;
     NodeLoader loader(
-        project, [&] { loaded.release(); }, [](const std::string& error) { ADD_FAILURE() << error; });
+        project, [&] { loaded = true; }, [](const std::string& error) { ADD_FAILURE() << error; });
     EXPECT_EQ(project.nodes().residentGeometry(0), nullptr);
     loader.request({0});
-    loaded.acquire();
+    while (!loaded) std::this_thread::yield();
     EXPECT_EQ(project.nodes().residentGeometry(0)->points(), 50U);
 }
 

@@ -1,18 +1,20 @@
 #include "core/store/codec.h"
 
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
-#include "tests/support/files.h"
+#include "tests/support/clouds.h"
 
 namespace stipple::test {
 namespace {
 
-template <typename Property>
-void expectProperty(Property property) {
-    const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata{},
-                                                  rc::detail::TestParams{.seed = 1, .maxSuccess = 200});
-    EXPECT_TRUE(result.template is<rc::detail::SuccessResult>()) << result;
+/// For 200 seeded lists, from the empty one up, with values of every width.
+void expectProperty(const std::function<bool(const std::vector<std::uint32_t>&)>& property) {
+    Random random(1);
+    for (std::size_t size = 0; size < 200; ++size) {
+        std::vector<std::uint32_t> values(size);
+        for (std::uint32_t& value : values) value = random.below(std::size_t{1} << random.below(33));
+        EXPECT_TRUE(property(values)) << testing::PrintToString(values);
+    }
 }
 
 TEST(Codec, LabelsChangesAndIndicesComeBackAsTheyWent) {
@@ -29,7 +31,9 @@ TEST(Codec, LabelsChangesAndIndicesComeBackAsTheyWent) {
 }
 
 TEST(Codec, AFlippedBitOrALostEndNeverGivesOtherLabels) {
-    expectProperty([](const std::vector<std::uint32_t>& labels, std::uint32_t place) {
+    Random random(2);
+    expectProperty([&](const std::vector<std::uint32_t>& labels) {
+        const std::uint32_t place = random.below(1 << 20);
         Blob blob = packChange(labels);
         const bool truncationCaught =
             errorOf([&] { unpackChange(BlobView(blob).first(place % blob.size())); }) != "no error";

@@ -1,4 +1,5 @@
 #include "tests/core/team/street.h"
+#include "tests/support/system.h"
 
 #include "core/project/importer.h"
 
@@ -24,11 +25,11 @@ Street::Street() {
 }
 
 Street::~Street() {
-    unsetenv("STIPPLE_AUTHOR");
+    setVariable("STIPPLE_AUTHOR", "");
 }
 
 void Street::become(const std::string& person) {
-    setenv("STIPPLE_AUTHOR", person.c_str(), 1);
+    setVariable("STIPPLE_AUTHOR", person);
 }
 
 void Street::writeSource(const std::vector<Label>& labels) {

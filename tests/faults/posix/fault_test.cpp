@@ -9,8 +9,8 @@
 #include <regex>
 #include <thread>
 
+#include "tests/faults/posix/watched_disk.h"
 #include "tests/faults/trials.h"
-#include "tests/faults/watched_disk.h"
 
 namespace stipple::test {
 namespace {

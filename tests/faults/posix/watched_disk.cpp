@@ -1,4 +1,4 @@
-#include "tests/faults/watched_disk.h"
+#include "tests/faults/posix/watched_disk.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
