@@ -1,0 +1,18 @@
+# Debian's MinGW, with the libraries that scripts/lib/mingw.sh puts in build/windows/prefix.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+
+cmake_path(SET mingw_prefix NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../build/windows/prefix)
+list(APPEND CMAKE_PREFIX_PATH ${mingw_prefix})
+list(APPEND CMAKE_FIND_ROOT_PATH ${mingw_prefix})
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(ENV{PKG_CONFIG_LIBDIR} ${mingw_prefix}/lib/pkgconfig)
+set(PKG_CONFIG_ARGN --define-prefix)
+set(CMAKE_CXX_FLAGS_INIT "-isystem ${mingw_prefix}/mended")
