@@ -255,6 +255,8 @@ void addRayCommands(CLI::App& app, Arguments& all) {
 int run(int argc, char** argv) {
     holdVectorTarget();
     CLI::App app("Label point clouds, point by point and through time.", "stipple");
+    // On Windows too, a word that starts with a slash is a path.
+    app.allow_windows_style_options(false);
     app.set_version_flag("--version", [] { return ui::aboutText(); });
     app.require_subcommand(0, 1);
     Arguments given;

@@ -9,7 +9,7 @@ target_link_libraries(stipple_core
           PkgConfig::hwy PkgConfig::lz4 PkgConfig::png PkgConfig::turbojpeg PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB)
 stipple_precompile(stipple_core)
 if(WIN32)
-  target_link_libraries(stipple_core INTERFACE $<TARGET_OBJECTS:stipple_manifest>)
+  target_link_libraries(stipple_core INTERFACE $<TARGET_OBJECTS:stipple_manifest> ntdll)
 endif()
 
 # Where it is missing, pdal reads and writes LAZ.

@@ -18,7 +18,8 @@ add_part(z zlib FILES *.c HEADERS zlib.h zconf.h)
 file(WRITE ${CMAKE_INSTALL_PREFIX}/lib/pkgconfig/zlib.pc "Name: zlib\nDescription: zlib\nVersion: 1\nLibs: -lz\n")
 add_part(bz2 bzip2 FILES blocksort.c bzlib.c *compress.c crctable.c huffman.c randtable.c HEADERS bzlib.h)
 add_part(sqlite3 sqlite3 FILES sqlite3.c HEADERS sqlite3.h)
-target_compile_definitions(sqlite3 PRIVATE SQLITE_ENABLE_DBSTAT_VTAB)
+# Under Wine, each overlapped read or write is a call to another process.
+target_compile_definitions(sqlite3 PRIVATE SQLITE_WIN32_NO_OVERLAPPED)
 
 add_part(pcl_common liblzf FILES lzf_c.c lzf_d.c)
 target_sources(pcl_common PRIVATE pcl_parts.cpp)

@@ -4,19 +4,31 @@
 
 #include "core/platform/windows/win32.h"
 
+// It needs windows.h before it.
+#include <winternl.h>
+
+// These take the place in the file as an argument. ReadFile() takes it as an overlapped operation, which
+// under Wine costs a call to another process. MinGW's headers lack them.
+using Transfer = NTSTATUS NTAPI(HANDLE file, HANDLE event, void* routine, void* context,
+                                IO_STATUS_BLOCK* outcome, void* bytes, ULONG count, LARGE_INTEGER* offset,
+                                ULONG* key);
+extern "C" Transfer NtReadFile, NtWriteFile;
+
 namespace stipple {
 namespace {
 
-/// With this, a transfer needs no shared file position.
-OVERLAPPED placeAt(std::uint64_t offset) {
-    OVERLAPPED place{};
-    place.Offset = static_cast<DWORD>(offset);
-    place.OffsetHigh = static_cast<DWORD>(offset >> 32);
-    return place;
-}
-
-DWORD portionOf(std::size_t bytes) {
-    return static_cast<DWORD>(std::min<std::size_t>(bytes, 1 << 30));
+/// Returns how many of the bytes it moved, which is 0 at the end of the file.
+std::size_t transfer(Transfer& call, const char* action, const File& file, std::uint64_t offset,
+                     std::span<const std::byte> bytes) {
+    LARGE_INTEGER place{.QuadPart = static_cast<LONGLONG>(offset)};
+    IO_STATUS_BLOCK outcome{};
+    const auto count = static_cast<ULONG>(std::min<std::size_t>(bytes.size(), 1 << 30));
+    const NTSTATUS status = call(handleOf(file), nullptr, nullptr, nullptr, &outcome,
+                                 const_cast<std::byte*>(bytes.data()), count, &place, nullptr);
+    if (NT_SUCCESS(status)) return outcome.Information;
+    ::SetLastError(::RtlNtStatusToDosError(status));
+    if (::GetLastError() != ERROR_HANDLE_EOF) failWithLastError(file.path(), action);
+    return 0;
 }
 
 }  // namespace
@@ -40,11 +52,7 @@ std::uint64_t File::size() const {
 
 void File::read(std::uint64_t offset, std::span<std::byte> bytes) const {
     while (!bytes.empty()) {
-        OVERLAPPED place = placeAt(offset);
-        DWORD count = 0;
-        if (!::ReadFile(handleOf(*this), bytes.data(), portionOf(bytes.size()), &count, &place) &&
-            ::GetLastError() != ERROR_HANDLE_EOF)
-            failWithLastError(path_, "read");
+        const std::size_t count = transfer(NtReadFile, "read", *this, offset, bytes);
         if (count == 0) failIn(path_, "truncated: it ends {} bytes too early", bytes.size());
         bytes = bytes.subspan(count);
         offset += count;
@@ -53,10 +61,7 @@ void File::read(std::uint64_t offset, std::span<std::byte> bytes) const {
 
 void File::write(std::uint64_t offset, std::span<const std::byte> bytes) const {
     while (!bytes.empty()) {
-        OVERLAPPED place = placeAt(offset);
-        DWORD count = 0;
-        if (!::WriteFile(handleOf(*this), bytes.data(), portionOf(bytes.size()), &count, &place))
-            failWithLastError(path_, "write");
+        const std::size_t count = transfer(NtWriteFile, "write", *this, offset, bytes);
         bytes = bytes.subspan(count);
         offset += count;
     }
