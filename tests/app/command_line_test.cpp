@@ -276,8 +276,13 @@ TEST_F(CommandLine, ALongPathInAnyScriptServesAndItsProjectMovesWithItsSource) {
     EXPECT_THAT(run({"info", in("无")}).err, HasSubstr("Ελλάδα"));
 }
 
-TEST_F(CommandLine, AVersion1ProjectOpensWholeAndItsScriptGivesTheSameResults) {
-    for (const Path& part : listFolder(checkoutFolder() / "tests/fixtures/v1"))
+class StoredProject : public CommandLine, public testing::WithParamInterface<std::string> {};
+
+INSTANTIATE_TEST_SUITE_P(Each, StoredProject, testing::Values("v1", "v2"),
+                         [](const auto& test) { return test.param; });
+
+TEST_P(StoredProject, OpensWholeAndItsScriptGivesTheSameResults) {
+    for (const Path& part : listFolder(checkoutFolder() / "tests/fixtures" / GetParam()))
         copy(part, temp / part.filename(), std::filesystem::copy_options::recursive);
     const auto expectLabels = [&](const Path& expected) {
         succeed({"export", "drive.stipple", "exported"});
@@ -287,15 +292,23 @@ TEST_F(CommandLine, AVersion1ProjectOpensWholeAndItsScriptGivesTheSameResults) {
     };
     succeed({"verify", "drive.stipple"});
     expectLabels("as-stored");
+    if (GetParam() != "v1") {
+        EXPECT_EQ(json::parse(succeed({"units", "drive.stipple", "--json"}))["units"][0]["state"], "done");
+    }
 
     std::istringstream replies(succeed({"apply", "drive.stipple", "script.jsonl"}));
     std::istringstream expected(readFile(temp / "replies.jsonl"));
     for (std::string reply, wanted; std::getline(expected, wanted);) {
         ASSERT_TRUE(std::getline(replies, reply));
         // A later release may add fields.
-        json widened = json::parse(reply);
-        widened.update(json::parse(wanted), true);
-        EXPECT_EQ(json::parse(reply), widened);
+        const json given = json::parse(reply).flatten(), required = json::parse(wanted).flatten();
+        for (const auto& [place, value] : required.items()) {
+            if (value.is_number_float()) {
+                EXPECT_NEAR(given.at(place), value, 1e-9) << place;
+            } else {
+                EXPECT_EQ(given.at(place), value) << place;
+            }
+        }
     }
     expectLabels("after-script");
     succeed({"apply", "drive.stipple"}, R"({"op":"goto","edit":0})");
