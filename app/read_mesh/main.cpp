@@ -70,7 +70,7 @@ vtkSmartPointer<vtkPolyData> readWith(vtkAbstractPolyDataReader& reader, const P
                                       const Path& copy = {}) {
     Complaint complaint;
     reader.AddObserver(vtkCommand::ErrorEvent, &complaint, &Complaint::note);
-    reader.SetFileName((copy.empty() ? file : copy).c_str());
+    reader.SetFileName((copy.empty() ? file : copy).string().c_str());
     reader.Update();
     if (!complaint.cause.empty()) failIn(file, "VTK cannot read it as a mesh: {}", excerpt(complaint.cause));
     return reader.GetOutput();

@@ -171,7 +171,8 @@ std::optional<std::vector<ScanPose>> matchByName(const Path& file, const std::ve
     std::multimap<std::string, const NumberRow*> byName;
     for (const NumberRow& row : rows) byName.emplace(key(Path(row.first).filename().string()), &row);
     std::vector<ScanPose> poses;
-    bool anyNamed = rows[0].named;
+    // One word among numbers is a spoilt time.
+    bool anyNamed = std::ranges::all_of(rows, &NumberRow::named);
     for (const Scan& scan : scans) {
         const auto [first, last] =
             byName.equal_range(byName.contains(scan.name) ? scan.name : key(scanStem(scan.name)));

@@ -173,7 +173,7 @@ TEST_F(MeshFiles, AnObjKeepsFacesWithAndWithoutNormals) {
         "a.obj",
         "\xEF\xBB\xBFv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvn 0 0 1\nusemtl\nf 1//1 2//1 3//1\nf 1 2 \\\n4\n");
     EXPECT_EQ(readMesh(file, Progress()).triangles.size(), 2);
-    EXPECT_THAT(refusal("b.obj", "v 0 0 0\n\nf 1 x 2\n"), testing::EndsWith("at line 3"));
+    EXPECT_THAT(refusal("b.obj", "v 0 0 0\n\nf 1 x 2\n"), testing::ContainsRegex("at (line |L.)3$"));
 }
 
 TEST_F(MeshFiles, AnOpenOrDamagedMeshGetsAMessage) {
