@@ -144,9 +144,8 @@ std::string toText(const std::vector<EditSummary>& edits, std::uint64_t done, co
     std::string text = fmt::format("{:>5}  {:19}  {:12}  {:>10}  what", "edit", "time", "author", "points");
     for (std::size_t number = 1; number <= edits.size(); ++number) {
         const EditSummary& edit = edits[number - 1];
-        text += fmt::format("\n{:>5}  {:%F %T}  {:12}  {:>10}  {}", number,
-                            fmt::localtime(static_cast<std::time_t>(edit.time)), edit.author, edit.changed,
-                            edit.tool);
+        text += fmt::format("\n{:>5}  {}  {:12}  {:>10}  {}", number, localTimeText(edit.time), edit.author,
+                            edit.changed, edit.tool);
         if (edit.target) text += ": " + schema.describe(classOf(*edit.target)).name;
         if (edit.target && instanceOf(*edit.target) != 0)
             text += fmt::format(" {}", instanceOf(*edit.target));
