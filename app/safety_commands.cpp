@@ -1,9 +1,9 @@
 #include "app/safety_commands.h"
 
-#include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
 #include "app/terminal.h"
+#include "core/base/time_text.h"
 #include "core/project/repair.h"
 #include "core/project/verify.h"
 
@@ -51,8 +51,7 @@ void runSnapshots(const Path& project, bool json) {
                         {"name", automatic ? Json() : Json(snapshot.name)},
                         {"path", snapshot.folder.string()}});
         if (!json) {
-            fmt::print("{:>4}  {:%F %T}  {}\n", snapshot.number,
-                       fmt::localtime(static_cast<std::time_t>(snapshot.time)),
+            fmt::print("{:>4}  {}  {}\n", snapshot.number, localTimeText(snapshot.time),
                        automatic ? "(automatic backup)" : snapshot.name);
         }
     }

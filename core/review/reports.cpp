@@ -1,7 +1,8 @@
 #include "core/review/reports.h"
 
-#include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
+
+#include "core/base/time_text.h"
 
 namespace stipple {
 namespace {
