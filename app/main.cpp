@@ -1,5 +1,6 @@
 // The command line.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
 #include "app/bench_command.h"

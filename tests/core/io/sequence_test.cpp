@@ -81,7 +81,7 @@ TEST_F(Folder, RefusesPosesThatDoNotFit) {
                 HasSubstr("line 2: the pose is not a rotation"));
     EXPECT_THAT(message("50 0 0 0 0 0 0 1\n51 0 0 0 0 0 0 1\n"), HasSubstr("no pose near the time 9.500"));
     EXPECT_THAT(message("other 1 0 0 0 0 1 0 0 0 0 1 0\n"), HasSubstr("no line is named after scan 9.5.csv"));
-    EXPECT_THAT(message("n/a,0,0,0,0,0,0,1\n10.25,0,0,0,0,0,0,1\n10.5,0,0,0,0,0,0,1\n"),
+    EXPECT_THAT(message("n/a,0,0,0,0,0,0,1\n10.2,0,0,0,0,0,0,1\n10.3,0,0,0,0,0,0,1\n"),
                 HasSubstr("line 1: "));
 }
 
