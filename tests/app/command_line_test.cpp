@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "core/io/paths.h"
+#include "core/io/text/cells.h"
 #include "core/project/project.h"
 #include "tests/support/files.h"
 #include "tests/support/system.h"
@@ -154,12 +155,15 @@ TEST_F(CommandLine, ExitsWithOneForBadInputAndTwoForWrongUsage) {
 
 TEST_F(CommandLine, EveryCommandHasAnExampleAndIsInTheManual) {
     const Path checkout = checkoutFolder();
-    const std::string help = succeed({"--help"});
-    std::istringstream lines(help.substr(help.find("Subcommands:\n") + 13));
+    // Later versions of CLI11 write headings in capitals, wrap descriptions and drop indents.
+    const std::string help = lowerCase(succeed({"--help"}));
+    std::istringstream lines(help.substr(help.find("subcommands:\n") + 13));
     int commands = 0;
-    for (std::string line; std::getline(lines, line) && !line.empty(); ++commands) {
+    for (std::string line; std::getline(lines, line) && !line.empty();) {
         const std::string name = line.substr(2, line.find(' ', 2) - 2);
-        EXPECT_THAT(succeed({name, "--help"}), HasSubstr("Example:\n  stipple " + name));
+        if (name.empty()) continue;
+        ++commands;
+        EXPECT_THAT(succeed({name, "--help"}), testing::ContainsRegex("Example:\n *stipple " + name));
         EXPECT_THAT(readFile(checkout / "docs/commands.md"), HasSubstr("`stipple " + name));
         EXPECT_THAT(readFile(checkout / "resources/install/stipple.1"), HasSubstr(".BI " + name));
     }
