@@ -4,7 +4,6 @@
 
 #include "core/edit/editor.h"
 #include "core/exporting/export_project.h"
-#include "core/io/paths.h"
 #include "core/io/schema_file.h"
 #include "core/model/object_table.h"
 #include "core/project/importer.h"
@@ -57,7 +56,10 @@ void exportTo(const Path& folder, const Path& out) {
 std::map<std::string, std::string> labelFilesIn(const Path& out) {
     std::map<std::string, std::string> files;
     if (!exists(out)) return files;
-    for (const Path& file : listFolder(out / "labels")) files[file.filename().string()] = readFile(file);
+    for (const Path& file : fs::directory_iterator(out / "labels")) {
+        // On Windows an export's stage lies inside, and a kill leaves it there.
+        if (onPosix() || !is_directory(file)) files[file.filename().string()] = readFile(file);
+    }
     return files;
 }
 

@@ -61,7 +61,7 @@ void expectListedFiles(const Path& list, bool throughPdal) {
         const std::string message = refusal(file);
         if (expected.contains("open_or_explain") && message == "no error") continue;
         if (!expected.contains("points")) {
-            EXPECT_THAT(message, AllOf(HasSubstr(Path(name).filename().string()),
+            EXPECT_THAT(message, AllOf(HasSubstr(Path(name).make_preferred().string()),
                                        HasSubstr(expected.value("refuse", ""))));
             continue;
         }

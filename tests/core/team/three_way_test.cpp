@@ -2,6 +2,7 @@
 #include "core/review/live_comparison.h"
 #include "core/review/objects.h"
 #include "tests/core/team/street.h"
+#include "tests/support/system.h"
 
 namespace stipple::test {
 namespace {
@@ -87,7 +88,7 @@ TEST_F(ThreeWay, ACarThatCrossesThreePeopleIsOneInAnyOrderAndNamesakesStayApart)
         for (const std::uint32_t person : people)
             EXPECT_EQ(merge(std::to_string(person)).conflictingPoints(), 0U);
         EXPECT_FALSE(merge("1").edit.stepped);
-        EXPECT_THAT(labelsOfThing(*ours, 0), testing::MatchesRegex("10#..?"));
+        EXPECT_THAT(labelsOfThing(*ours, 0), testing::MatchesRegex(onPosix() ? "10#[0-9]+" : "10#\\d+"));
         EXPECT_EQ(listObjects(*ours->counts()).size(), 4U);
         const Meaning meaning = meaningOf(labelsOf(*ours), *ours->schema());
         EXPECT_EQ(meaning, first.value_or(meaning));
